@@ -1,0 +1,43 @@
+"""The `speedbonbon` command: finds the subcommand, and loads only that one."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from speedbonbon.replays.text import InputError
+
+# Each is `command` in the module of its name. `verify` should not wait for gRPC and DuckDB to load.
+_COMMANDS = ("demo", "serve", "token", "verify", "show", "chain")
+
+
+class Unreadable(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise Unreadable(str(error)) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="speedbonbon")
+def main() -> None:
+    """Verify Speedbonbon replays and rank their scores."""
+    for stream in (sys.stdout, sys.stderr):
+        # A terminal that cannot show a character must not end the command.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
