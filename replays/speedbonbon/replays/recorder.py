@@ -97,10 +97,10 @@ class Recorder:
     def resume(self, real_ms: float) -> None:
         if self._paused_since_real_ms is None:
             return
-        length_ms = math.floor(real_ms - self._paused_since_real_ms)
+        length_ms = min(max(0, real_ms - self._paused_since_real_ms), MAX_NUMBER)
         self._paused_since_real_ms = None
         if not self._game.ending:
-            self._write(Pause(self._now_ms, min(max(length_ms, 0), MAX_NUMBER)))
+            self._write(Pause(self._now_ms, math.floor(length_ms)))
 
     def _stamp(self, clock_ms: float) -> int:
         return max(math.floor(clock_ms), self._now_ms)

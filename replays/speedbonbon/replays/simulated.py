@@ -51,7 +51,7 @@ def plan_presses(game: Game, random: Random, pace_ms: int = 500) -> list[Press]:
     steering_ms = min(in_play_ms, _STEERING_ROWS * game.fall_ms)
     delays_ms = [*sorted(random.randint(0, steering_ms) for _ in steering), in_play_ms]
 
-    presses = []
+    presses: list[Press] = []
     for delay_ms, key in zip(delays_ms, [*steering, drop], strict=True):
         at_ms = game.appears_at_ms + delay_ms
         falling.press(key, at_ms)

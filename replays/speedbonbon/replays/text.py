@@ -8,6 +8,9 @@ from typing import Any, Final
 
 STDIN: Final = Path("-")
 
+UNDECODABLE: Final = "\udcff"
+"""Stands for bytes that are not text. It is half a surrogate pair, so no valid text holds it."""
+
 # UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
 _ENCODING_BY_MARK = {
     codecs.BOM_UTF32_LE: "UTF-32-LE",
@@ -41,8 +44,11 @@ def name_of(path: Path) -> str:
     return "standard input" if path == STDIN else printable(str(path))
 
 
-def read_text(path: Path) -> str:
-    """Read UTF-8, UTF-16 or UTF-32, and end every line with a line feed. `-` is standard input."""
+def read_text(path: Path, *, mark_damage: bool = False) -> str:
+    """Read UTF-8, UTF-16 or UTF-32, and end every line with a line feed. `-` is standard input.
+
+    Bytes that are not text are an error, or with `mark_damage` become `UNDECODABLE`.
+    """
     try:
         data = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
     except OSError as error:
@@ -51,10 +57,12 @@ def read_text(path: Path) -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding).count("\n") + 1
-        raise InputError(
-            f"{name_of(path)}, line {line}: not valid {encoding} text; save the file as UTF-8"
-        ) from error
+        if not mark_damage:
+            line = data[: error.start].decode(encoding).count("\n") + 1
+            raise InputError(
+                f"{name_of(path)}, line {line}: not valid {encoding} text; save the file as UTF-8"
+            ) from error
+        text = data.decode(encoding, "replace").replace("\ufffd", UNDECODABLE)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     # Files that were joined end to end have a byte-order mark where each of them began.
     return text.lstrip("\ufeff").replace("\n\ufeff", "\n")

@@ -1,0 +1,113 @@
+"""`speedbonbon show`: a replay in the terminal, pair by pair."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from speedbonbon.engine.game import Game, Turn
+from speedbonbon.engine.pieces import Pair
+from speedbonbon.replays.files import Replay, read_replays
+from speedbonbon.replays.rejections import describe_placement
+from speedbonbon.replays.rulesets import load_rulesets
+from speedbonbon.replays.text import InputError, name_of, printable
+from speedbonbon.replays.verdict import Rejection
+from speedbonbon.replays.verifier import Verifier
+from speedbonbon.service.cli import drawing
+from speedbonbon.service.cli.drawing import counted, say
+from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
+
+
+@click.command("show")
+@click.argument("file", type=INPUT_FILE)
+@click.option("--id", "replay_id", metavar="ID", help="Show the replay with this id.")
+@click.option(
+    "--replay",
+    "number",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Show the Nth readable replay (of those with --id) instead of the first.",
+)
+@click.option("--pair", type=click.IntRange(min=1), metavar="N", help="Draw only the Nth pair.")
+@ruleset_option
+def command(
+    file: Path,
+    replay_id: str | None,
+    number: int | None,
+    pair: int | None,
+    ruleset_files: tuple[Path, ...],
+) -> None:
+    """Draw a replay pair by pair.
+
+    A rejected replay ends with the board at the pair that failed. - is standard input.
+    """
+    errors = Errors()
+    replays = [
+        replay
+        for _, replay in errors.skip(read_replays(file, load_rulesets(ruleset_files)))
+        if replay_id in (None, str(replay.id))
+    ]
+    if not replays:
+        if replay_id is None:
+            errors.exit_if_any()
+        raise InputError(f"{name_of(file)}: no replay has the id {replay_id!r}")
+    if number is None and len(replays) > 1:
+        click.echo(f"Showing the first of {len(replays)}: choose with --id or --replay.", err=True)
+    if number is not None and number > len(replays):
+        raise InputError(f"{name_of(file)}: there is no replay {number}, only {len(replays)}")
+    _show(replays[(number or 1) - 1], pair)
+    errors.exit_if_any()
+
+
+def _show(replay: Replay, only_pair: int | None) -> None:
+    def draw(turn: Turn) -> None:
+        if only_pair in (None, turn.game.pairs):
+            say(*_draw_turn(turn), "")
+
+    label = "Replay" if replay.id is None else printable(str(replay.id))
+    say(f"{label}: {replay.mode}, {replay.ruleset.id}", "")
+    verifier = Verifier(replay.ruleset, replay.mode, replay.seed)
+    verifier.feed(replay.log, on_turn=draw)
+    verdict = verifier.finish(replay.claimed_score)
+
+    last_pair = verifier.game.pairs
+    if isinstance(verdict, Rejection) and verdict.pair is not None:
+        last_pair = verdict.pair
+        if only_pair in (None, last_pair):
+            say(*_draw_failure(verifier.game), "")
+    say(f"{label}: {drawing.describe_verdict(verdict)}")
+    if only_pair is not None and only_pair > last_pair:
+        raise InputError(f"there is no pair {only_pair}: the replay stops after {last_pair}")
+
+
+def _draw_turn(turn: Turn) -> Iterator[str]:
+    game = turn.game
+    yield (
+        f"Pair {game.pairs} ({_colours(turn.pair)}) locked at {game.last_lock_ms} ms "
+        f"in {describe_placement(*turn.placement)}"
+    )
+    yield from drawing.draw_chain(turn.chain, game.board)
+    yield "; ".join(_news(turn))
+
+
+def _news(turn: Turn) -> Iterator[str]:
+    if turn.ripened:
+        yield f"{turn.ripened} candy ripened"
+    if turn.chain.steps:
+        yield drawing.describe_chain(turn.chain)
+    if turn.chain.is_all_clear:
+        yield f"all clear: {counted(turn.game.ruleset.all_clear_points, 'point')}"
+    if turn.candy_dropped:
+        yield f"{turn.candy_dropped} candy fell"
+    if turn.game.pending_candy:
+        yield f"{turn.game.pending_candy} candy pending"
+    yield f"score {turn.game.score}"
+
+
+def _draw_failure(game: Game) -> Iterator[str]:
+    yield f"Pair {game.pairs + 1} ({_colours(game.pair())}) failed on this board"
+    yield from map(str.rstrip, drawing.draw_board(game.board))
+
+
+def _colours(pair: Pair) -> str:
+    return f"pivot {drawing.paint(pair.pivot.name)}, partner {drawing.paint(pair.partner.name)}"
