@@ -1,0 +1,1 @@
+"""The RPCs: each turns a request message into a reply, for any transport."""

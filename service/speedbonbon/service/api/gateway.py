@@ -1,0 +1,119 @@
+"""What every call passes on any transport: limits, identity, roles, metrics and logging."""
+
+import time
+from typing import Any, NamedTuple
+
+import structlog
+from google.protobuf import message_factory
+from google.protobuf.message import DecodeError, Message
+
+from speedbonbon.service.api.leaderboard_service import LeaderboardService
+from speedbonbon.service.api.methods import Handler
+from speedbonbon.service.api.replay_service import ReplayService
+from speedbonbon.service.api.run_service import RunService
+from speedbonbon.service.app import App
+from speedbonbon.service.callers import Caller, Role
+from speedbonbon.service.errors import (
+    InvalidArgument,
+    PermissionDenied,
+    ServiceError,
+    overloaded,
+)
+from speedbonbon.service.facts import RUN_ID
+from speedbonbon.service.rate_limit import RateLimit
+
+# Above the largest legal request, so that a request just past a limit is told which one.
+MAX_REQUEST_BYTES = 5 * 2**20
+_BYTES_PER_CALL = 16 * 1024
+_PLAYER_ONLY = frozenset({Role.PLAYER})
+
+log = structlog.get_logger()
+
+
+class Route(NamedTuple):
+    service: str
+    name: str
+    request_type: type[Message]
+    handler: Handler
+    roles: frozenset[Role]
+    seconds: Any
+    successes: Any
+
+
+class Gateway:
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._rate_limit = RateLimit(app.settings.calls_per_second, app.settings.call_burst)
+        self._in_flight = 0
+        app.metrics.queue_depth.labels("calls").set_function(lambda: self._in_flight)
+        services: list[Any] = [RunService(app), ReplayService(app), LeaderboardService(app)]
+        self.routes = [
+            Route(
+                service.descriptor.full_name,
+                method.name,
+                message_factory.GetMessageClass(method.input_type),
+                service.methods[method.name].handler,
+                service.methods[method.name].roles,
+                app.metrics.rpc_seconds.labels(method.name),
+                app.metrics.rpcs.labels(method.name, "OK"),
+            )
+            for service in services
+            for method in service.descriptor.methods
+        ]
+
+    async def call(self, route: Route, authorization: str | None, body: bytes) -> Message:
+        """Answer one call, or raise a `ServiceError`."""
+        began = time.perf_counter()
+        request = None
+        self._in_flight += 1
+        try:
+            caller = self._admit(route, authorization, len(body))
+            request = _parse(route, body)
+            reply = await route.handler(caller, request)
+        except ServiceError as error:
+            self._report(route, request, error)
+            raise
+        except Exception as cause:
+            log.exception("call failed", method=route.name, run_id=_run_id(request))
+            failure = ServiceError("INTERNAL", "The server failed. This is no verdict on the run.")
+            self._report(route, request, failure)
+            raise failure from cause
+        finally:
+            self._in_flight -= 1
+            route.seconds.observe(time.perf_counter() - began)
+        route.successes.inc()
+        return reply
+
+    def _admit(self, route: Route, authorization: str | None, size: int) -> Caller:
+        app = self._app
+        if self._in_flight > app.settings.calls_in_flight:
+            raise overloaded("calls", app.settings.calls_in_flight)
+        now = app.clock.now()
+        caller = app.authenticator.caller(authorization, now.wall_ms)
+        if caller.roles.isdisjoint(route.roles):
+            roles = " or ".join(sorted(route.roles))
+            raise PermissionDenied("ROLE_MISSING", f"{route.name} takes the role {roles}.")
+        # The other roles are the operator's own services and staff.
+        if caller.roles == _PLAYER_ONLY:
+            self._rate_limit.spend(caller.player_id, 1 + size // _BYTES_PER_CALL, now.steady_ms)
+        return caller
+
+    def _report(self, route: Route, request: Message | None, error: ServiceError) -> None:
+        self._app.metrics.rpcs.labels(route.name, error.code).inc()
+        # A flood is refused before its request is read, and must not flood the log too.
+        write = log.debug if request is None else log.info
+        write("call refused", method=route.name, reason=error.reason, run_id=_run_id(request))
+
+
+def _parse(route: Route, body: bytes) -> Message:
+    try:
+        return route.request_type.FromString(body)
+    except DecodeError:
+        expected = route.request_type.DESCRIPTOR.full_name
+        raise InvalidArgument("BAD_REQUEST", f"The request is not a valid {expected}.") from None
+
+
+def _run_id(request: Message | None) -> str | None:
+    # Only a well-formed id: a confused client might send its token in that field.
+    run_id = getattr(request, "run_id", "")
+    return run_id if RUN_ID.fullmatch(run_id) else None

@@ -1,0 +1,108 @@
+"""`LeaderboardService`."""
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.api.messages import MODES, entry_message, timestamp
+from speedbonbon.service.api.methods import for_anyone
+from speedbonbon.service.app import App
+from speedbonbon.service.boards.index import unpack
+from speedbonbon.service.boards.names import Board, Measure
+from speedbonbon.service.boards.pages import page_of
+from speedbonbon.service.callers import Caller, check_player_id
+from speedbonbon.service.days import parse_day
+from speedbonbon.service.errors import InvalidArgument
+from speedbonbon.service.paging import MAX_PAGE_SIZE, page_size
+from speedbonbon.service.statistics import totals_of
+from speedbonbon.v1 import leaderboard_pb2 as pb
+
+_MEASURES = {Measure.SCORE: pb.Board.SCORE, Measure.CHAIN: pb.Board.LONGEST_CHAIN}
+
+
+class LeaderboardService:
+    descriptor = pb.DESCRIPTOR.services_by_name["LeaderboardService"]
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.methods = {
+            "ListBoards": for_anyone(self.list_boards),
+            "GetLeaderboard": for_anyone(self.get_leaderboard),
+            "GetPlayerStats": for_anyone(self.get_player_stats),
+        }
+
+    async def list_boards(self, _: Caller, request: pb.ListBoardsRequest) -> pb.ListBoardsResponse:
+        app = self._app
+        today = app.ledger.today()
+        boards = app.catalogue.boards(parse_day(request.day) if request.day else today)
+        return pb.ListBoardsResponse(
+            boards=[self._board_message(board) for board in boards],
+            today=today.isoformat(),
+            next_day_time=timestamp(app.schedule.calendar.end_ms(today)),
+        )
+
+    async def get_leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.Leaderboard:
+        app = self._app
+        board, size = app.catalogue.named(request.board), page_size(request.page_size)
+        if len(request.player_ids) > MAX_PAGE_SIZE:
+            message = f"`player_ids` may name {MAX_PAGE_SIZE} players."
+            raise InvalidArgument("TOO_MANY_PLAYERS", message, limit=MAX_PAGE_SIZE)
+        await app.projections.catch_up()
+        page = page_of(
+            await app.projections.board(board),
+            board.name,
+            size,
+            token=request.page_token,
+            around=request.around_player_id,
+            among=request.player_ids,
+        )
+        return pb.Leaderboard(
+            entries=map(entry_message, page.ranks, page.entries),
+            next_page_token=page.next_token,
+            previous_page_token=page.previous_token,
+            total_size=page.total_size,
+            cursor=f"{app.ledger.epoch}.{app.projections.position:x}",
+            board=self._board_message(board),
+        )
+
+    async def get_player_stats(
+        self, caller: Caller, request: pb.GetPlayerStatsRequest
+    ) -> pb.PlayerStats:
+        app, player_id = self._app, check_player_id(request.player_id or caller.player_id)
+        await app.projections.catch_up()
+        today = app.ledger.today()
+        history = await app.projections.history(player_id)
+        totals = totals_of(history, app.projections.standings, today)
+        stats = pb.PlayerStats(
+            player_id=player_id,
+            runs=totals.runs.total(),
+            endless_runs=totals.runs[Mode.ENDLESS],
+            daily_runs=totals.runs[Mode.DAILY],
+            practice_runs=totals.runs[Mode.PRACTICE],
+            best_daily_score=totals.best_daily_score,
+            longest_chain=len(totals.chains),
+            chains=totals.chains,
+            pairs=totals.pairs,
+            play_ms=totals.play_ms,
+            all_clears=totals.all_clears,
+            daily_streak=totals.daily_streak,
+            longest_daily_streak=totals.longest_daily_streak,
+        )
+        for board in app.catalogue.boards(today):
+            index = await app.projections.board(board)
+            if packed := index.by_player.get(player_id):
+                entry = entry_message(index.rank(packed), unpack(packed))
+                stats.bests.add(board=board.name, entry=entry, total_size=len(index))
+        return stats
+
+    def _board_message(self, board: Board) -> pb.Board:
+        message = pb.Board(
+            name=board.name,
+            mode=MODES[board.mode],
+            ruleset=board.ruleset,
+            measure=_MEASURES[board.measure],
+        )
+        if board.day is not None:
+            schedule = self._app.schedule
+            message.day = board.day.isoformat()
+            message.close_time.FromMilliseconds(schedule.calendar.end_ms(board.day))
+            message.final_time.FromMilliseconds(schedule.final_ms(board.day))
+            message.final = schedule.is_final(board.day)
+        return message

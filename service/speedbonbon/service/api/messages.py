@@ -1,0 +1,96 @@
+"""Between the service's values and the API's messages."""
+
+from typing import Any
+
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from speedbonbon.engine.game import Ending
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.verdict import Reason, Rejection, Result
+from speedbonbon.service.boards.index import Entry
+from speedbonbon.service.errors import InvalidArgument
+from speedbonbon.service.facts import Judgement, Status
+from speedbonbon.service.standings import Standing
+from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
+
+
+def numbers(values: Any, enum: Any, prefix: str = "") -> dict[Any, Any]:
+    """Pair an enum with the API's by name. A name that the API lacks fails at import."""
+    return {value: enum.Value(prefix + value.name) for value in values}
+
+
+MODES = numbers(Mode, replay_pb2.Mode, "MODE_")
+STANDINGS = numbers(Standing, run_pb2.Run.Standing)
+_MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in MODES.items()}
+_ENDINGS = numbers(Ending, replay_pb2.Result.Ending)
+_REASONS = numbers(Reason, replay_pb2.Verdict.Reason)
+_STATUSES = numbers(Status, replay_pb2.Verdict.Status)
+
+_SENTENCES = {
+    Status.VERIFIED: "The game was replayed, and its score is verified.",
+    Status.HELD: "The game is legal, and waits for a moderator before it ranks.",
+}
+
+
+def mode_of(number: int) -> Mode:
+    try:
+        return _MODES_BY_NUMBER[number]
+    except KeyError:
+        raise InvalidArgument(
+            "BAD_MODE", "Set `mode` to MODE_ENDLESS, MODE_DAILY or MODE_PRACTICE."
+        ) from None
+
+
+def claim_of(message: replay_pb2.Replay | run_pb2.SubmitRunRequest) -> int | None:
+    return message.claimed_score if message.HasField("claimed_score") else None
+
+
+def timestamp(wall_ms: int) -> Timestamp:
+    return Timestamp(seconds=wall_ms // 1000, nanos=wall_ms % 1000 * 1_000_000)
+
+
+def verdict_on(
+    outcome: Result | Rejection, run_id: str = "", status: Status = Status.VERIFIED
+) -> replay_pb2.Verdict:
+    if isinstance(outcome, Rejection):
+        return replay_pb2.Verdict(
+            run_id=run_id,
+            status=replay_pb2.Verdict.REJECTED,
+            reason=_REASONS[outcome.reason],
+            pair=outcome.pair or 0,
+            message=outcome.message,
+        )
+    result = replay_pb2.Result(
+        score=outcome.score,
+        pairs=outcome.pairs,
+        ending=_ENDINGS[outcome.ending],
+        play_ms=outcome.play_ms,
+        pauses=outcome.pauses,
+        paused_ms=outcome.paused_ms,
+        chains=outcome.chains,
+        longest_chain=outcome.longest_chain,
+        popped=outcome.popped,
+        melted=outcome.melted,
+        ripened=outcome.ripened,
+        all_clears=outcome.all_clears,
+        board=outcome.board,
+    )
+    return replay_pb2.Verdict(
+        run_id=run_id, status=_STATUSES[status], message=_SENTENCES[status], result=result
+    )
+
+
+def verdict_of(judgement: Judgement) -> replay_pb2.Verdict:
+    return verdict_on(judgement.outcome, judgement.run_id, judgement.status)
+
+
+def entry_message(rank: int, entry: Entry) -> leaderboard_pb2.Entry:
+    return leaderboard_pb2.Entry(
+        rank=rank,
+        player_id=entry.player_id,
+        score=entry.score,
+        run_id=entry.run_id,
+        longest_chain=entry.longest_chain,
+        pairs=entry.pairs,
+        judge_time=timestamp(entry.judged_ms),
+    )

@@ -1,0 +1,91 @@
+"""`RunService`."""
+
+from speedbonbon.service.api.messages import (
+    MODES,
+    STANDINGS,
+    claim_of,
+    mode_of,
+    timestamp,
+    verdict_of,
+)
+from speedbonbon.service.api.methods import for_roles
+from speedbonbon.service.app import App
+from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.callers import Caller, Role, check_player_id
+from speedbonbon.service.errors import PermissionDenied
+from speedbonbon.service.facts import StoredRun
+from speedbonbon.service.paging import number_token, page_size, read_number_token
+from speedbonbon.v1 import replay_pb2
+from speedbonbon.v1 import run_pb2 as pb
+
+
+class RunService:
+    descriptor = pb.DESCRIPTOR.services_by_name["RunService"]
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.methods = {
+            "StartRun": for_roles(self.start_run, Role.PLAYER),
+            "SubmitRun": for_roles(self.submit_run, Role.PLAYER),
+            "GetRun": for_roles(self.get_run, Role.PLAYER, Role.READER, Role.MODERATOR),
+            "ListRuns": for_roles(self.list_runs, Role.PLAYER, Role.READER, Role.MODERATOR),
+        }
+
+    async def start_run(self, caller: Caller, request: pb.StartRunRequest) -> pb.Run:
+        run = await self._app.starter.start(
+            caller.player_id, mode_of(request.mode), request.request_id, request.client_version
+        )
+        return await run_message(self._app, caller, run)
+
+    async def submit_run(self, caller: Caller, request: pb.SubmitRunRequest) -> replay_pb2.Verdict:
+        judgement = await self._app.runs.submit(
+            caller.player_id, request.run_id, request.log, claim_of(request)
+        )
+        return verdict_of(judgement)
+
+    async def get_run(self, caller: Caller, request: pb.GetRunRequest) -> pb.Run:
+        run = await self._app.runs.visible(caller, request.run_id)
+        return await run_message(self._app, caller, run)
+
+    async def list_runs(self, caller: Caller, request: pb.ListRunsRequest) -> pb.ListRunsResponse:
+        player_id = check_player_id(request.player_id or caller.player_id)
+        own = player_id == caller.player_id
+        if not own and not caller.sees_all_judged_runs:
+            raise PermissionDenied(
+                "ROLE_MISSING", "Listing another player's runs takes the role reader or moderator."
+            )
+        size, scope = page_size(request.page_size), f"runs/{own}/{player_id}"
+        before = read_number_token(scope, request.page_token)
+        found = await self._app.ledger.runs_of(
+            player_id, judged_only=not own, before=before, limit=size + 1
+        )
+        return pb.ListRunsResponse(
+            runs=[await run_message(self._app, caller, run) for _, run in found[:size]],
+            next_page_token=number_token(scope, found[size - 1][0]) if len(found) > size else "",
+        )
+
+
+async def run_message(app: App, caller: Caller, run: StoredRun) -> pb.Run:
+    start, judgement = run.start, run.judgement
+    boards = boards_of(start.mode, start.ruleset, start.day)
+    message = pb.Run(
+        run_id=start.run_id,
+        player_id=start.player_id,
+        mode=MODES[start.mode],
+        ruleset=start.ruleset,
+        eligible=start.eligible,
+        board=boards[0].name if boards else "",
+        day=start.day.isoformat(),
+        seed=start.seed if app.runs.shows_seed(caller, start) else b"",
+        start_time=timestamp(start.started.wall_ms),
+        expire_time=timestamp(app.schedule.expire_ms(start)),
+        state=pb.Run.EXPIRED if app.schedule.has_expired(run) else pb.Run.OPEN,
+        client_version=start.client_version,
+    )
+    if judgement is not None:
+        await app.projections.catch_up()
+        message.state = pb.Run.JUDGED
+        message.standing = STANDINGS[app.projections.standings.of(judgement)]
+        message.verdict.CopyFrom(verdict_of(judgement))
+        message.judge_time.CopyFrom(timestamp(judgement.judged_ms))
+    return message

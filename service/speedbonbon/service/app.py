@@ -1,0 +1,73 @@
+"""The service's parts, put together. It knows no transport."""
+
+import contextlib
+
+from speedbonbon.replays.rulesets import load_rulesets
+from speedbonbon.service.auth import Authenticator
+from speedbonbon.service.boards.catalogue import Catalogue
+from speedbonbon.service.clock import Clock
+from speedbonbon.service.config import Settings
+from speedbonbon.service.days import Calendar
+from speedbonbon.service.errors import StartupError, Unavailable
+from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY, load_secret
+from speedbonbon.service.metrics import Metrics
+from speedbonbon.service.replaying import Replayer
+from speedbonbon.service.runs import Runs
+from speedbonbon.service.schedule import Schedule
+from speedbonbon.service.starting import Starter
+from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.embedded import EmbeddedLedger
+from speedbonbon.service.store.projections import Projections
+
+
+class App:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.metrics = metrics = Metrics()
+        rulesets = load_rulesets(settings.ruleset_files)
+        if settings.ruleset not in rulesets:
+            raise StartupError(
+                f"`ruleset` is {settings.ruleset!r}, but the built-in one and `ruleset_files` "
+                f"define only {', '.join(rulesets)}."
+            )
+        local_key = load_secret(settings.data / TOKEN_KEY) if settings.local_tokens else None
+        self.authenticator = Authenticator(
+            audience=settings.audience,
+            issuer=settings.issuer,
+            local_key=local_key,
+            jwks_file=settings.jwks_file,
+        )
+        calendar = Calendar(settings.time_zone)
+        self.database = Database(settings.data, metrics, memory_mib=settings.database_memory_mib)
+        self.ledger = ledger = EmbeddedLedger(
+            self.database, clock, calendar, metrics, max_open_runs=settings.open_runs
+        )
+        self.projections = Projections(ledger, self.database)
+        self.schedule = Schedule(calendar, ledger)
+        self.replayer = Replayer(rulesets, settings.ruleset, metrics)
+        self.starter = Starter(
+            ledger,
+            self.schedule,
+            settings,
+            rulesets[settings.ruleset],
+            load_secret(settings.data / DAILY_SECRET),
+        )
+        self.runs = Runs(ledger, self.schedule, self.replayer)
+        self.catalogue = Catalogue(ledger, settings.ruleset)
+
+    async def open(self, *, rebuild: bool = False) -> None:
+        await self.database.open()
+        await self.ledger.open(self.replayer.rulesets)
+        await self.projections.open(rebuild=rebuild)
+        for board in self.catalogue.boards(self.ledger.today()):
+            await self.projections.board(board)
+
+    async def close(self) -> None:
+        if self.ledger.healthy:
+            with contextlib.suppress(Unavailable):
+                await self.projections.catch_up()
+                await self.projections.save()
+        await self.ledger.close()
+        await self.database.close()
+        self.replayer.close()

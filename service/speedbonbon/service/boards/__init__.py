@@ -1,0 +1,1 @@
+"""Leaderboards: their names, their order and their pages."""

@@ -1,0 +1,67 @@
+"""`speedbonbon serve` as a child process on free loopback ports, for demos and measurements."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+from speedbonbon.service.auth import issue_token
+from speedbonbon.service.callers import Role
+from speedbonbon.service.client import Client
+from speedbonbon.service.config import ENV_PREFIX, Settings
+from speedbonbon.service.errors import StartupError
+from speedbonbon.service.keys import TOKEN_KEY, load_secret
+
+
+class ChildServer:
+    def __init__(
+        self, data: Path, *, settings: Mapping[str, object] | None = None, flags: Sequence[str] = ()
+    ) -> None:
+        self.data = data
+        self.grpc = self.admin = ""
+        self._key = load_secret(data / TOKEN_KEY)
+        self.log_file = data / "server.log"
+        chosen = {"data": data, "grpc": "127.0.0.1:0", "admin": "127.0.0.1:0", **(settings or {})}
+        command = [sys.executable, "-m", "speedbonbon.service", "serve", *flags]
+        command += [f"--set={key}={value}" for key, value in chosen.items()]
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(ENV_PREFIX)}
+        with self.log_file.open("wb") as log:
+            self.process = subprocess.Popen(command, stderr=log, env=environment)
+
+    def __enter__(self) -> Self:
+        try:
+            return self.wait_until_ready()
+        except BaseException:
+            self.stop()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def wait_until_ready(self) -> Self:
+        while True:
+            ended = self.process.poll() is not None
+            text = self.log_file.read_text()
+            for line in text.splitlines(keepends=True):
+                if '"event":"ready"' in line and line.endswith("\n"):
+                    self.grpc, self.admin = (json.loads(line)[key] for key in ("grpc", "admin"))
+                    return self
+            if ended:
+                raise StartupError(f"The server did not start: {text.strip()}")
+            time.sleep(0.02)
+
+    def stop(self) -> int:
+        self.process.terminate()
+        return self.process.wait()
+
+    def token(self, player_id: str, role: Role = Role.PLAYER) -> str:
+        expires_s = int(time.time()) + 24 * 3600
+        audience = Settings().audience
+        return issue_token(self._key, player_id, [role], audience=audience, expires_s=expires_s)
+
+    def client(self, player_id: str, role: Role = Role.PLAYER) -> Client:
+        return Client(self.grpc, self.token(player_id, role))

@@ -1,0 +1,78 @@
+"""`speedbonbon demo`."""
+
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from pathlib import Path
+
+import click
+from rich import box
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.demo_players import PLAYERS, Player
+from speedbonbon.service.client import CallError, Client
+from speedbonbon.service.errors import StartupError
+from speedbonbon.v1.replay_pb2 import Verdict
+from speedbonbon.v1.run_pb2 import Run
+
+_COLOURS = {Verdict.VERIFIED: "green", Verdict.HELD: "yellow", Verdict.REJECTED: "red"}
+
+
+@click.command("demo")
+def command() -> None:
+    """Start a server, and watch simulated players play and cheat against it."""
+    console = Console(highlight=False)
+    try:
+        with tempfile.TemporaryDirectory() as folder, ChildServer(Path(folder)) as server:
+            console.print(f"A server with the default settings listens on {server.grpc}.")
+            console.print(f"{len(PLAYERS)} simulated players play in real time, for about 20 s.\n")
+            with server.client("bystander") as bystander:
+                _play_all(console, server, bystander)
+                _print_boards(console, bystander)
+    except StartupError as error:
+        raise click.ClickException(str(error)) from error
+
+
+def _play_all(console: Console, server: ChildServer, bystander: Client) -> None:
+    def play(player: Player) -> tuple[Text, str]:
+        with server.client(player.name) as client:
+            try:
+                return _describe(client.get_run(player.play(client, bystander)))
+            except CallError as error:
+                return Text(f"refused, {error.reason}", "red"), error.message
+
+    with ThreadPoolExecutor(len(PLAYERS)) as pool:
+        games = {pool.submit(play, player): player for player in PLAYERS}
+        for game in as_completed(games):
+            player, (headline, sentence) = games[game], game.result()
+            console.print(Text.assemble((player.name, "bold"), f" {player.does}: ", headline))
+            console.print(Padding(Text(sentence, "dim"), (0, 0, 0, 4), expand=False))
+
+
+def _describe(run: Run) -> tuple[Text, str]:
+    verdict = run.verdict
+    headline = Text(Verdict.Status.Name(verdict.status), _COLOURS[verdict.status])
+    if verdict.status == Verdict.REJECTED:
+        return headline.append(f", {Verdict.Reason.Name(verdict.reason)}"), verdict.message
+    result = verdict.result
+    sentence = (
+        f"{result.score:,} points from {result.pairs} pairs in {result.play_ms / 1000:.1f} s."
+    )
+    if not run.eligible:
+        sentence += " Only the day's first attempt ranks."
+    return headline.append(f", {Run.Standing.Name(run.standing).lower()}"), sentence
+
+
+def _print_boards(console: Console, client: Client) -> None:
+    for board in client.list_boards().boards:
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        for heading in ("rank", "player", "score", "longest chain"):
+            table.add_column(heading, justify="left" if heading == "player" else "right")
+        for entry in client.get_leaderboard(board.name).entries:
+            cells = entry.rank, entry.player_id, f"{entry.score:,}", entry.longest_chain
+            table.add_row(*map(str, cells))
+        console.print(f"\n[bold]{board.name}")
+        console.print(table)

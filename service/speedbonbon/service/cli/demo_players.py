@@ -1,0 +1,102 @@
+"""The demo's simulated players, honest and not. Each returns the run whose fate is shown."""
+
+import secrets
+import time
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.log import Lock, LogKind, decode, encode
+from speedbonbon.replays.recorder import Recorder
+from speedbonbon.replays.simulated import plan_presses, simulate
+from speedbonbon.service.client import Client
+from speedbonbon.v1.run_pb2 import Run
+
+_PAIRS = 24
+_PACE_MS = 380
+_MOST_PLAY_MS = 22_000
+
+
+class Player(NamedTuple):
+    name: str
+    does: str
+    play: Callable[[Client, Client], str]
+    """Gets the player's client and a bystander's."""
+
+
+def _play_live(recorder: Recorder, pairs: int = _PAIRS) -> Recorder:
+    """Press each key when the real clock reaches its time."""
+    began, random = time.monotonic(), Random()
+    while recorder.game.pairs < pairs and recorder.now_ms < _MOST_PLAY_MS:
+        presses = plan_presses(recorder.game, random, _PACE_MS)
+        if not presses:
+            break
+        for at_ms, key in presses:
+            time.sleep(max(0, began + at_ms / 1000 - time.monotonic()))
+            recorder.press(key, at_ms)
+    return recorder
+
+
+def _submit(client: Client, run: Run, log: bytes, claimed_score: int | None) -> str:
+    return client.submit_run(run.run_id, log, claimed_score).run_id
+
+
+def _honest(mode: Mode, kind: LogKind = LogKind.INPUT) -> Callable[[Client, Client], str]:
+    def play(client: Client, _: Client) -> str:
+        run = client.start_run(mode)
+        game = _play_live(client.recorder(run, kind))
+        return _submit(client, run, game.log, game.score)
+
+    return play
+
+
+def _forge_the_score(client: Client, _: Client) -> str:
+    run = client.start_run(Mode.ENDLESS)
+    return _submit(client, run, _play_live(client.recorder(run), 8).log, 999_990)
+
+
+def _edit_the_log(client: Client, _: Client) -> str:
+    run = client.start_run(Mode.ENDLESS)
+    kind, events = decode(_play_live(client.recorder(run), 10).log)
+    index, lock = [(i, event) for i, event in enumerate(events) if isinstance(event, Lock)][5]
+    elsewhere = lock.placement._replace(column=2 if lock.placement.column != 2 else 3)
+    events[index] = lock._replace(placement=elsewhere)
+    return _submit(client, run, encode(kind, events), None)
+
+
+def _bring_a_seed(client: Client, _: Client) -> str:
+    run = client.start_run(Mode.ENDLESS)
+    own = Recorder(client.get_ruleset(run.ruleset), Mode.ENDLESS, secrets.token_bytes(16))
+    return _submit(client, run, _play_live(own).log, own.score)
+
+
+def _outrun_the_clock(client: Client, _: Client) -> str:
+    run = client.start_run(Mode.DAILY)
+    game = simulate(client.get_ruleset(run.ruleset), Mode.DAILY, run.seed, pairs=100)
+    return _submit(client, run, game.log, game.score)
+
+
+def _try_the_daily_twice(client: Client, bystander: Client) -> str:
+    _submit(client, client.start_run(Mode.DAILY), b"", None)
+    return _honest(Mode.DAILY)(client, bystander)
+
+
+def _use_anothers_run(client: Client, bystander: Client) -> str:
+    run = bystander.start_run(Mode.ENDLESS)
+    return _submit(client, run, _play_live(client.recorder(run), 4).log, None)
+
+
+PLAYERS = (
+    Player("honest-1", "plays endless", _honest(Mode.ENDLESS)),
+    Player("honest-2", "plays endless", _honest(Mode.ENDLESS)),
+    Player("honest-3", "sends a placement log", _honest(Mode.ENDLESS, LogKind.PLACEMENT)),
+    Player("honest-4", "plays the daily", _honest(Mode.DAILY)),
+    Player("honest-5", "plays the daily", _honest(Mode.DAILY)),
+    Player("forger", "claims 999,990 points", _forge_the_score),
+    Player("editor", "moves a pair in the log", _edit_the_log),
+    Player("seed-picker", "plays a seed of its own", _bring_a_seed),
+    Player("speeder", "sends a whole daily at once", _outrun_the_clock),
+    Player("retrier", "looks at the daily, then plays it again", _try_the_daily_twice),
+    Player("thief", "submits to another player's run", _use_anothers_run),
+)

@@ -1,0 +1,29 @@
+"""`speedbonbon serve`."""
+
+import os
+
+import click
+
+# gRPC's own log lines are not JSON. It reads this when it is imported.
+os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+
+import uvloop
+
+from speedbonbon.service.cli.options import with_settings
+from speedbonbon.service.config import Settings
+from speedbonbon.service.logs import configure_logs
+from speedbonbon.service.server import serve
+
+
+@click.command("serve")
+@click.option("--grpc", metavar="HOST:PORT", help="For clients.  [default: 127.0.0.1:50051]")
+@click.option("--http", metavar="HOST:PORT", help="Reserved for browsers; nothing listens on it.")
+@click.option(
+    "--admin", metavar="HOST:PORT", help="For metrics and probes.  [default: 127.0.0.1:9464]"
+)
+@click.option("--rebuild", is_flag=True, help="First build boards and statistics afresh.")
+@with_settings
+def command(settings: Settings, rebuild: bool) -> None:
+    """Run the service until SIGTERM or Ctrl-C."""
+    configure_logs(settings.log_level)
+    uvloop.run(serve(settings, rebuild=rebuild))

@@ -1,0 +1,54 @@
+"""`speedbonbon token`."""
+
+import time
+
+import click
+
+from speedbonbon.service.auth import issue_token
+from speedbonbon.service.callers import Role, check_player_id
+from speedbonbon.service.cli.options import with_settings
+from speedbonbon.service.config import Settings
+from speedbonbon.service.keys import TOKEN_KEY, load_secret
+
+
+@click.command("token")
+@click.option("--player", metavar="ID", multiple=True, required=True, help="Whose token it is.")
+@click.argument("more_players", metavar="[ID]...", nargs=-1)
+@click.option(
+    "--role",
+    "roles",
+    type=click.Choice(Role, case_sensitive=False),
+    multiple=True,
+    help="May be repeated.  [default: player]",
+)
+@click.option(
+    "--hours",
+    type=click.FloatRange(0, 24 * 3650, min_open=True),
+    default=24,
+    show_default=True,
+    help="How long it is valid.",
+)
+@with_settings
+def command(
+    settings: Settings,
+    player: tuple[str, ...],
+    more_players: tuple[str, ...],
+    roles: tuple[Role, ...],
+    hours: float,
+) -> None:
+    """Print a token for each player, signed with the key in the data folder."""
+    players = [check_player_id(player_id) for player_id in player + more_players]
+    key_file = settings.data / TOKEN_KEY
+    if not key_file.exists():
+        click.echo(f"Made {key_file}; a server on that folder accepts these tokens.", err=True)
+    key, expires_s = load_secret(key_file), round(time.time() + hours * 3600)
+    for player_id in players:
+        click.echo(
+            issue_token(
+                key,
+                player_id,
+                roles or [Role.PLAYER],
+                audience=settings.audience,
+                expires_s=expires_s,
+            )
+        )

@@ -1,0 +1,75 @@
+"""Why a call could not be answered. None of these is ever a mark against a player."""
+
+from typing import ClassVar
+
+
+class ServiceError(Exception):
+    """A refusal with a stable `reason` for programs and a message for people."""
+
+    code: ClassVar[str] = "INTERNAL"
+    """The name of the status code that every transport gives it."""
+
+    def __init__(
+        self, reason: str, message: str, *, retry_ms: int | None = None, **details: object
+    ) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.message = message
+        self.retry_ms = retry_ms
+        self.details = {key: str(value) for key, value in details.items()}
+
+
+class InvalidArgument(ServiceError):
+    code = "INVALID_ARGUMENT"
+
+
+class Unauthenticated(ServiceError):
+    code = "UNAUTHENTICATED"
+
+
+class PermissionDenied(ServiceError):
+    code = "PERMISSION_DENIED"
+
+
+class NotFound(ServiceError):
+    code = "NOT_FOUND"
+
+
+class AlreadyExists(ServiceError):
+    code = "ALREADY_EXISTS"
+
+
+class FailedPrecondition(ServiceError):
+    code = "FAILED_PRECONDITION"
+
+
+class ResourceExhausted(ServiceError):
+    code = "RESOURCE_EXHAUSTED"
+
+
+class Unavailable(ServiceError):
+    code = "UNAVAILABLE"
+
+
+class StartupError(Exception):
+    """The service must not start; the message says what the operator can do."""
+
+
+def store_unavailable() -> Unavailable:
+    return Unavailable(
+        "STORE_UNAVAILABLE", "The store is not available. Send the call again.", retry_ms=500
+    )
+
+
+def overloaded(queue: str, limit: int) -> ResourceExhausted:
+    return ResourceExhausted(
+        "OVERLOADED",
+        f"The server is at its limit of {limit} waiting {queue}. Send the call again shortly.",
+        retry_ms=200,
+        limit=limit,
+    )
+
+
+def quoted(text: str) -> str:
+    """A caller's text as an error may repeat it: short, because it travels in a header."""
+    return repr(text if len(text) <= 64 else text[:64] + "...")

@@ -1,0 +1,134 @@
+"""What the ledger holds. Facts are stored as JSON: add fields with defaults, and rename none."""
+
+import re
+import secrets
+from datetime import date
+from enum import StrEnum
+
+import msgspec
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.service.clock import Instant
+
+RUN_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+
+
+def new_run_id(wall_ms: int) -> str:
+    """A UUID of version 7. Its time prefix lets DuckDB find a run without an index."""
+    time, noise = f"{wall_ms:012x}", secrets.token_hex(9)
+    return f"{time[:8]}-{time[8:]}-7{noise[:3]}-8{noise[3:6]}-{noise[6:]}"
+
+
+class _Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Status(StrEnum):
+    VERIFIED = "verified"
+    HELD = "held"
+    REJECTED = "rejected"
+
+
+class Start(_Record, frozen=True):
+    run_id: str
+    player_id: str
+    mode: Mode
+    ruleset: str
+    seed: bytes
+    eligible: bool
+    day: date
+    started: Instant
+    due_ms: int
+    """When the run expires if the service is never down."""
+    request_id: str = ""
+    client_version: str = ""
+
+
+class Judgement(_Record, frozen=True):
+    """A run's one verdict. It repeats what boards need of the start, so they read it alone."""
+
+    run_id: str
+    player_id: str
+    mode: Mode
+    ruleset: str
+    eligible: bool
+    day: date
+    status: Status
+    judged_ms: int
+    log_hash: bytes
+    engine_version: str
+    policy: str
+    client_version: str = ""
+    claimed_score: int | None = None
+    result: Result | None = None
+    rejection: Rejection | None = None
+
+    @property
+    def outcome(self) -> Result | Rejection:
+        outcome = self.rejection or self.result
+        if outcome is None:
+            raise ValueError(f"the verdict on {self.run_id} has neither result nor rejection")
+        return outcome
+
+
+class Expiry(_Record, frozen=True):
+    """Recorded, so that a clock that steps back cannot reopen the run."""
+
+    run_id: str
+    player_id: str
+    expired_ms: int
+
+
+class Action(StrEnum):
+    APPROVE = "approve"
+    WITHDRAW = "withdraw"
+    RESTORE = "restore"
+    BAN = "ban"
+    UNBAN = "unban"
+
+
+class Decision(_Record, frozen=True):
+    """What happens to a run, or to all of a player's runs, after the verdict."""
+
+    action: Action
+    player_id: str
+    decided_ms: int
+    moderator: str
+    run_id: str | None = None
+    note: str = ""
+
+
+class DayOpened(_Record, frozen=True):
+    """Fixes a day's daily at its first start, whatever the settings say later that day."""
+
+    day: date
+    ruleset: str
+    seed: bytes
+    opened_ms: int
+
+
+class RulesetUsed(_Record, frozen=True):
+    ruleset: str
+    definition: dict[str, object]
+
+
+class Outage(_Record, frozen=True):
+    """A time in which the service could store nothing."""
+
+    from_ms: int
+    to_ms: int
+
+
+Fact = Start | Judgement | Expiry | Decision | DayOpened | RulesetUsed | Outage
+
+Change = tuple[int, Fact]
+"""A fact and its number in commit order."""
+
+
+class StoredRun(msgspec.Struct, frozen=True, gc=False):
+    """The facts of one run."""
+
+    start: Start
+    judgement: Judgement | None = None
+    expired: bool = False

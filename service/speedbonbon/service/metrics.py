@@ -1,0 +1,65 @@
+"""What operators watch. No label takes a value that a caller chose freely."""
+
+import platform
+from importlib.metadata import version
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info, ProcessCollector
+
+from speedbonbon.engine import ENGINE_VERSION
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.verdict import Reason
+from speedbonbon.service.facts import Judgement, Status
+
+_SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        self.build = Info("speedbonbon_build", "What is running.", registry=self.registry)
+        self.build.info(
+            {
+                "version": version("speedbonbon"),
+                "engine": ENGINE_VERSION,
+                "python": platform.python_version(),
+            }
+        )
+        self.ready = self._gauge("ready", "1 while calls can be answered and stored.")
+        self.runs_started = self._counter("runs_started", "Runs started.", "mode")
+        self.runs_expired = self._counter("runs_expired", "Runs that were never submitted.")
+        self.open_runs = self._gauge("open_runs", "Runs that wait for their log.")
+        self.rpcs = self._counter("rpcs", "Calls answered.", "method", "code")
+        self.rpc_seconds = self._histogram("rpc", "Time to answer a call.", "method")
+        self.replay_seconds = self._histogram("replay", "Time to replay a call's logs.")
+        self.commit_seconds = self._histogram("commit", "Time to commit a group of facts.")
+        self.store_failures = self._counter("store_failures", "Writes that failed.")
+        self.queue_depth = self._gauge("queue_depth", "Work waiting or under way.", "queue")
+
+        verdicts = self._counter("verdicts", "Verdicts stored.", "mode", "status", "reason")
+        outcomes: list[tuple[Status, Reason | None]] = [
+            (Status.VERIFIED, None),
+            (Status.HELD, None),
+            *((Status.REJECTED, reason) for reason in Reason),
+        ]
+        # All series exist from the start, or `rate` would miss the first of each kind.
+        self._verdicts = {
+            (mode, status, reason): verdicts.labels(mode, status, (reason or "none").lower())
+            for mode in Mode
+            for status, reason in outcomes
+        }
+
+    def count_verdict(self, judgement: Judgement) -> None:
+        reason = judgement.rejection.reason if judgement.rejection else None
+        self._verdicts[judgement.mode, judgement.status, reason].inc()
+
+    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(f"speedbonbon_{name}", meaning, labels, registry=self.registry)
+
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(f"speedbonbon_{name}", meaning, labels, registry=self.registry)
+
+    def _histogram(self, name: str, meaning: str, *labels: str) -> Histogram:
+        return Histogram(
+            f"speedbonbon_{name}_seconds", meaning, labels, registry=self.registry, buckets=_SECONDS
+        )

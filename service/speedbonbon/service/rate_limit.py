@@ -1,0 +1,34 @@
+"""A token bucket for each player."""
+
+import math
+
+from speedbonbon.service.errors import ResourceExhausted
+
+_PLAYERS_KEPT = 100_000
+
+
+class RateLimit:
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._per_second = per_second
+        self._interval_ms = 1000 / per_second
+        self._burst = burst
+        # When each bucket is full again. Two generations bound the memory: a player who was
+        # quiet while this many others called is forgotten.
+        self._full_ms: dict[str, float] = {}
+        self._older: dict[str, float] = {}
+
+    def spend(self, player_id: str, cost: int, steady_ms: int) -> None:
+        full_ms = self._full_ms.get(player_id) or self._older.get(player_id, steady_ms)
+        full_ms = max(full_ms, steady_ms) + min(cost, self._burst) * self._interval_ms
+        wait_ms = full_ms - steady_ms - self._burst * self._interval_ms
+        if wait_ms > 0.001:
+            raise ResourceExhausted(
+                "RATE_LIMITED",
+                f"A player's rate limit is {self._per_second:g} calls a second, "
+                f"in bursts of {self._burst}.",
+                retry_ms=math.ceil(wait_ms),
+                limit=self._per_second,
+            )
+        if len(self._full_ms) >= _PLAYERS_KEPT:
+            self._older, self._full_ms = self._full_ms, {}
+        self._full_ms[player_id] = full_ms

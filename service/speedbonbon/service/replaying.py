@@ -1,0 +1,56 @@
+"""Replays logs without blocking the event loop."""
+
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.log import MAX_LOG_BYTES
+from speedbonbon.service.errors import InvalidArgument, NotFound, quoted
+from speedbonbon.service.metrics import Metrics
+from speedbonbon.service.workers import Workers
+
+T = TypeVar("T")
+
+_SHORT_LOG_BYTES = 16 * 1024
+
+
+def check_log_size(log: bytes) -> None:
+    if len(log) > MAX_LOG_BYTES:
+        raise InvalidArgument(
+            "LOG_TOO_LARGE",
+            f"A log may have {MAX_LOG_BYTES} bytes (2 MiB); this one has {len(log)}.",
+            limit=MAX_LOG_BYTES,
+        )
+
+
+class Replayer:
+    def __init__(self, rulesets: Mapping[str, Ruleset], current: str, metrics: Metrics) -> None:
+        self.rulesets = rulesets
+        self._current = current
+        self._seconds = metrics.replay_seconds
+        # Two lanes, so that an ordinary log never waits behind a long one.
+        self._short = Workers("short replays", metrics, threads=1, limit=1024)
+        self._long = Workers("long replays", metrics, threads=1, limit=32)
+
+    def ruleset(self, name: str) -> Ruleset:
+        """The ruleset of this id, or for an empty one the ruleset of new runs."""
+        try:
+            return self.rulesets[name or self._current]
+        except KeyError:
+            known = ", ".join(self.rulesets)
+            message = f"There is no ruleset {quoted(name)}. This server has {known}."
+            raise NotFound("RULESET_NOT_FOUND", message) from None
+
+    async def run(self, log_bytes: int, replay: Callable[[], T]) -> T:
+        def timed() -> T:
+            began = time.perf_counter()
+            outcome = replay()
+            self._seconds.observe(time.perf_counter() - began)
+            return outcome
+
+        return await (self._short if log_bytes <= _SHORT_LOG_BYTES else self._long).run(timed)
+
+    def close(self) -> None:
+        self._short.close()
+        self._long.close()

@@ -1,0 +1,94 @@
+"""A running service, from start to orderly stop."""
+
+import asyncio
+import contextlib
+import signal
+import time
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+import structlog
+
+from speedbonbon.service.api.gateway import Gateway
+from speedbonbon.service.app import App
+from speedbonbon.service.clock import Clock, SystemClock
+from speedbonbon.service.config import Settings
+from speedbonbon.service.housekeeping import Housekeeping
+from speedbonbon.service.transport.admin import AdminServer
+from speedbonbon.service.transport.grpc_server import GrpcServer
+
+_STUCK_AFTER_S = 30
+
+log = structlog.get_logger()
+
+
+class Running(NamedTuple):
+    app: App
+    housekeeping: Housekeeping
+    grpc: str
+    admin: str
+
+
+class _Condition:
+    """What the probes are told."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.phase: str | None = "starting"
+        self.pulse_s = time.monotonic()
+
+    def unready(self) -> str | None:
+        return self.phase or (None if self._app.ledger.healthy else "the store is not writable")
+
+    def stuck(self) -> str | None:
+        silent_s = time.monotonic() - self.pulse_s
+        return "the event loop is stuck" if not self.phase and silent_s > _STUCK_AFTER_S else None
+
+
+@contextlib.asynccontextmanager
+async def running(
+    settings: Settings, clock: Clock, *, rebuild: bool = False
+) -> AsyncIterator[Running]:
+    app = App(settings, clock)
+    condition = _Condition(app)
+    app.metrics.ready.set_function(lambda: condition.unready() is None)
+    async with contextlib.AsyncExitStack() as stack:
+        # The folder first: "another server is using it" says more than "the port is taken".
+        app.database.lock_folder()
+        stack.push_async_callback(app.close)
+        probes = {"/healthz": condition.stuck, "/readyz": condition.unready}
+        admin = AdminServer(settings.admin, app.metrics.registry, dict(probes))
+        stack.callback(admin.stop)
+        await app.open(rebuild=rebuild)
+
+        grpc_server = GrpcServer(Gateway(app), settings)
+        address = await grpc_server.start()
+
+        async def pulse() -> None:
+            condition.pulse_s = time.monotonic()
+            await grpc_server.set_serving(condition.unready() is None)
+
+        housekeeping = Housekeeping(app)
+        housekeeping.chores[pulse] = 0.5
+        housekeeping.start()
+        stack.push_async_callback(housekeeping.stop)
+        stack.push_async_callback(grpc_server.stop)
+        condition.phase = None
+        await pulse()
+        try:
+            yield Running(app, housekeeping, address, admin.address)
+        finally:
+            condition.phase = "stopping"
+            log.info("stopping")
+    log.info("stopped")
+
+
+async def serve(settings: Settings, *, rebuild: bool) -> None:
+    """Run until SIGTERM or SIGINT."""
+    stop = asyncio.Event()
+    async with running(settings, SystemClock(), rebuild=rebuild) as server:
+        # Not before: a start-up has accepted nothing, so it may simply be killed.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        log.info("ready", grpc=server.grpc, admin=server.admin, data=str(settings.data))
+        await stop.wait()

@@ -1,0 +1,48 @@
+"""A player's totals and streaks."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from datetime import date
+from itertools import zip_longest
+from typing import NamedTuple
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.days import ONE_DAY
+from speedbonbon.service.standings import Standing, Standings
+from speedbonbon.service.summaries import Summary
+
+
+class Totals(NamedTuple):
+    runs: Counter[Mode]
+    best_daily_score: int
+    chains: list[int]
+    pairs: int
+    play_ms: int
+    all_clears: int
+    daily_streak: int
+    longest_daily_streak: int
+
+
+def totals_of(history: Iterable[Summary], standings: Standings, today: date) -> Totals:
+    runs = [run for run in history if standings.of(run) in (Standing.RANKED, Standing.UNRANKED)]
+    dailies = [run for run in runs if run.mode is Mode.DAILY and run.eligible]
+    streaks = _streaks({run.day for run in dailies})
+    return Totals(
+        runs=Counter(run.mode for run in runs),
+        best_daily_score=max((run.score for run in dailies), default=0),
+        chains=[sum(counts) for counts in zip_longest(*(r.chains for r in runs), fillvalue=0)],
+        pairs=sum(run.pairs for run in runs),
+        play_ms=sum(run.play_ms for run in runs),
+        all_clears=sum(run.all_clears for run in runs),
+        # A streak lives on while today's daily can still be played.
+        daily_streak=streaks.get(today) or streaks.get(today - ONE_DAY, 0),
+        longest_daily_streak=max(streaks.values(), default=0),
+    )
+
+
+def _streaks(days: Collection[date]) -> dict[date, int]:
+    """The length of the streak up to each day."""
+    streaks: dict[date, int] = {}
+    for day in sorted(days):
+        streaks[day] = streaks.get(day - ONE_DAY, 0) + 1
+    return streaks

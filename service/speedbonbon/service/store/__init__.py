@@ -1,0 +1,1 @@
+"""DuckDB: the embedded ledger, and the projections that follow a ledger."""

@@ -1,0 +1,182 @@
+"""The DuckDB file: one thread writes, a few read, and it can be opened afresh after a failure."""
+
+import asyncio
+import contextlib
+import fcntl
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from queue import SimpleQueue
+from typing import TypeVar
+
+import duckdb
+import structlog
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.service.errors import StartupError, store_unavailable
+from speedbonbon.service.metrics import Metrics
+from speedbonbon.service.store.schema import migrate
+from speedbonbon.service.workers import Workers
+
+T = TypeVar("T")
+Work = Callable[[DuckDBPyConnection], T]
+
+FILE_NAME = "speedbonbon.duckdb"
+_READERS = 3
+# A checkpoint writes the last row group again, and a lookup reads a whole one: keep them small.
+_ROW_GROUP_SIZE = 16384
+
+log = structlog.get_logger()
+
+
+def sql_text(text: object) -> str:
+    """A string literal, for the few statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def connect(**config: str) -> DuckDBPyConnection:
+    """An empty database in memory that never downloads an extension."""
+    return duckdb.connect(config={"autoinstall_known_extensions": False, **config})
+
+
+@contextlib.contextmanager
+def transaction(connection: DuckDBPyConnection) -> Iterator[None]:
+    connection.begin()
+    try:
+        yield
+    except BaseException:
+        with contextlib.suppress(duckdb.Error):
+            connection.rollback()
+        raise
+    connection.commit()
+
+
+class Database:
+    def __init__(self, folder: Path, metrics: Metrics, *, memory_mib: int) -> None:
+        self.path = folder / FILE_NAME
+        self._metrics = metrics
+        self._memory_mib = memory_mib
+        self._held = contextlib.ExitStack()
+        self._writer = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self._readers = Workers("queries", metrics, threads=_READERS - 1, limit=256)
+        # Projections read on a thread of their own, so a flood of queries cannot hold them up.
+        self._follower = Workers("projection queries", metrics, threads=1, limit=256)
+        self._connection: DuckDBPyConnection | None = None
+        self._appenders: dict[str, duckdb.Appender] = {}
+        self._cursors: SimpleQueue[DuckDBPyConnection | None] = SimpleQueue()
+        for _ in range(_READERS):
+            self._cursors.put(None)
+
+    async def open(self) -> None:
+        try:
+            await self._on_writer(self._reconnect)
+        except (duckdb.Error, OSError) as error:
+            raise StartupError(f"Cannot open {self.path}: {error}") from error
+
+    async def reopen(self) -> None:
+        """After a failed checkpoint DuckDB refuses all work until the file is opened again."""
+        try:
+            await self._on_writer(self._reconnect)
+        except duckdb.Error as error:
+            log.error("store cannot be opened", cause=str(error))
+            raise store_unavailable() from error
+
+    async def close(self) -> None:
+        await self._on_writer(lambda: self._reconnect(again=False))
+        for workers in (self._readers, self._follower):
+            workers.close()
+        self._writer.shutdown()
+        self._held.close()
+
+    async def write(self, work: Work[T]) -> T:
+        """If this raises `Unavailable`, the write may or may not be durable."""
+        try:
+            return await self._on_writer(lambda: work(_usable(self._connection)))
+        except duckdb.Error as error:
+            self._metrics.store_failures.inc()
+            log.error("write failed", cause=_cause(error))
+            raise store_unavailable() from error
+
+    def append(self, table: str, rows: Iterable[Sequence[object]]) -> None:
+        """Insert rows, from within `write`. Outside a transaction this commits them."""
+        # Making an appender costs as much as a commit, so each is kept.
+        appender = self._appenders.pop(table, None) or _usable(self._connection).appender(table)
+        try:
+            appender.append_rows(rows)
+            appender.flush()
+        except BaseException:
+            with contextlib.suppress(duckdb.Error):
+                appender.clear()
+            raise
+        self._appenders[table] = appender
+
+    async def read(self, work: Work[T], *, urgent: bool = False) -> T:
+        def on_a_cursor() -> T:
+            cursor = self._cursors.get()
+            try:
+                return work(_usable(cursor))
+            finally:
+                self._cursors.put(cursor)
+
+        try:
+            return await (self._follower if urgent else self._readers).run(on_a_cursor)
+        except duckdb.Error as error:
+            log.error("read failed", cause=_cause(error))
+            raise store_unavailable() from error
+
+    def _on_writer(self, work: Callable[[], T]) -> "asyncio.Future[T]":
+        return asyncio.get_running_loop().run_in_executor(self._writer, work)
+
+    def lock_folder(self) -> None:
+        # DuckDB's own lock is gone for a moment while the file is opened afresh.
+        try:
+            lock = self._held.enter_context((self.path.parent / "lock").open("w"))
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            self._held.close()
+            raise StartupError(
+                f"Another server is using the data folder {self.path.parent}. "
+                "Stop it, or choose another folder with --data."
+            ) from None
+        except OSError as error:
+            raise StartupError(f"Cannot write in {self.path.parent}: {error.strerror}.") from error
+
+    def _reconnect(self, *, again: bool = True) -> None:
+        old = [self._cursors.get() for _ in range(_READERS)]  # Waits for running queries.
+        new: list[DuckDBPyConnection | None] = [None] * _READERS
+        try:
+            self._appenders.clear()
+            for connection in filter(None, [*old, self._connection]):
+                with contextlib.suppress(duckdb.Error):
+                    connection.close()
+            self._connection = None
+            if again:
+                self._connection = self._attach()
+                new = [self._connection.cursor().execute("USE store") for _ in range(_READERS)]
+        finally:
+            for cursor in new:
+                self._cursors.put(cursor)
+
+    def _attach(self) -> DuckDBPyConnection:
+        connection = connect(
+            memory_limit=f"{self._memory_mib}MiB", temp_directory=f"{self.path}.tmp"
+        )
+        try:
+            options = f"ROW_GROUP_SIZE {_ROW_GROUP_SIZE}"
+            connection.execute(f"ATTACH {sql_text(self.path)} AS store ({options}); USE store")
+            migrate(connection)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+
+def _usable(connection: DuckDBPyConnection | None) -> DuckDBPyConnection:
+    if connection is None:
+        raise duckdb.ConnectionException("the database is closed")
+    return connection
+
+
+def _cause(error: duckdb.Error) -> str:
+    # An error about data may quote a row, and with it a seed.
+    return type(error).__name__ if isinstance(error, duckdb.DataError) else str(error)[:500]

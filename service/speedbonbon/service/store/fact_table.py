@@ -1,0 +1,144 @@
+"""Facts as rows of the table `facts`, and the queries on it."""
+
+import hashlib
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.service.facts import (
+    Change,
+    DayOpened,
+    Decision,
+    Expiry,
+    Fact,
+    Judgement,
+    Outage,
+    RulesetUsed,
+    Start,
+    Status,
+    StoredRun,
+)
+from speedbonbon.service.store.schema import read_meta, write_meta
+
+# Stored: never renumber.
+KINDS: dict[type[Fact], int] = {
+    Start: 1,
+    Judgement: 2,
+    Expiry: 3,
+    Decision: 4,
+    DayOpened: 5,
+    RulesetUsed: 6,
+    Outage: 7,
+}
+_DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items()}
+_encode = msgspec.json.Encoder().encode
+
+
+def kinds(*types: type[Fact]) -> str:
+    """A condition that selects these kinds of fact."""
+    return f"kind IN ({', '.join(str(KINDS[kind]) for kind in types)})"
+
+
+def keyed_hash(salt: bytes, text: str) -> int:
+    digest = hashlib.blake2b(text.encode(), key=salt, digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+def request_key(salt: bytes, player_id: str, request_id: str) -> int:
+    return keyed_hash(salt, f"{len(player_id)}:{player_id}{request_id}") & 0xFFFF_FFFF
+
+
+def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> tuple[object, ...]:
+    player_id = getattr(fact, "player_id", None)
+    request = None
+    if isinstance(fact, Start) and fact.request_id:
+        request = request_key(salt, fact.player_id, fact.request_id)
+    return (
+        seq,
+        KINDS[type(fact)],
+        getattr(fact, "run_id", None),
+        None if player_id is None else keyed_hash(salt, player_id),
+        request,
+        _encode(fact).decode(),
+        log,
+    )
+
+
+def decode(kind: int, body: str) -> Fact:
+    fact: Fact = _DECODERS[kind].decode(body)
+    return fact
+
+
+def select(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[Change]:
+    query = f"SELECT seq, kind, body FROM facts WHERE {where}"
+    rows = cursor.execute(query, parameters).fetchall()
+    return [(seq, decode(kind, body)) for seq, kind, body in sorted(rows)]
+
+
+def stored_runs(changes: Iterable[Change]) -> dict[str, StoredRun]:
+    runs: dict[str, StoredRun] = {}
+    for _, fact in changes:
+        if isinstance(fact, Start):
+            runs[fact.run_id] = StoredRun(fact)
+        elif isinstance(fact, Judgement):
+            runs[fact.run_id] = StoredRun(runs[fact.run_id].start, fact)
+        elif isinstance(fact, Expiry):
+            runs[fact.run_id] = StoredRun(runs[fact.run_id].start, expired=True)
+    return runs
+
+
+def find_runs(cursor: DuckDBPyConnection, run_ids: Sequence[str]) -> dict[str, StoredRun]:
+    if not run_ids:
+        return {}
+    wanted = ", ".join(["?::UUID"] * len(run_ids))
+    return stored_runs(select(cursor, f"run_id IN ({wanted})", *run_ids))
+
+
+def find_request(
+    cursor: DuckDBPyConnection, key: int, player_id: str, request_id: str
+) -> StoredRun | None:
+    for _, start in select(cursor, "request_key = ?", key):
+        if isinstance(start, Start) and (start.player_id, start.request_id) == (
+            player_id,
+            request_id,
+        ):
+            return find_runs(cursor, [start.run_id])[start.run_id]
+    return None
+
+
+def find_log(cursor: DuckDBPyConnection, run_id: str) -> bytes | None:
+    query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {kinds(Judgement)}"
+    row: tuple[Any, ...] | None = cursor.execute(query, [run_id]).fetchone()
+    return row[0] if row else None
+
+
+def runs_of(
+    cursor: DuckDBPyConnection, player_key: int, judged_only: bool, before: int | None, limit: int
+) -> list[tuple[int, StoredRun]]:
+    page = cursor.execute(
+        f"""
+        SELECT seq, run_id::VARCHAR FROM facts
+        WHERE player_key = ? AND {kinds(Judgement if judged_only else Start)} AND seq < ?
+        ORDER BY seq DESC LIMIT ?
+        """,
+        [player_key, 2**63 - 1 if before is None else before, limit],
+    ).fetchall()
+    runs = find_runs(cursor, [run_id for _, run_id in page])
+    return [(seq, runs[run_id]) for seq, run_id in page]
+
+
+def drop_rejected_logs(connection: DuckDBPyConnection, until_ms: int) -> None:
+    """Drop the logs that were rejected up to this time; their verdicts and hashes stay."""
+    after_ms = int(read_meta(connection).get("logs_dropped_until_ms", 0))
+    found = connection.execute(
+        "SELECT seq FROM results WHERE status = ? AND judged_ms > ? AND judged_ms <= ?",
+        [Status.REJECTED.value, after_ms, until_ms],
+    ).fetchall()
+    if numbers := [seq for (seq,) in found]:
+        connection.execute(
+            "UPDATE facts SET log = NULL WHERE seq BETWEEN ? AND ? AND seq IN (SELECT unnest(?))",
+            [min(numbers), max(numbers), numbers],
+        )
+    write_meta(connection, logs_dropped_until_ms=until_ms)

@@ -1,0 +1,83 @@
+"""The tables `results` and `entries`, and the queries on them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.boards.index import BoardIndex, Entry
+from speedbonbon.service.boards.names import Board, Measure
+from speedbonbon.service.facts import Status
+from speedbonbon.service.store.database import Database, transaction
+from speedbonbon.service.store.schema import read_meta, write_meta
+from speedbonbon.service.summaries import Summary
+
+Row = tuple[Any, ...]
+"""Begins with the number of the change that caused it."""
+
+
+def result_row(run: Summary, player_key: int) -> Row:
+    return (run.seq, player_key, *run[2:])
+
+
+def entry_row(seq: int, board: Board, player_id: str, entry: Entry | None) -> Row:
+    return (seq, board.name, *(entry or (player_id, *[None] * (len(Entry._fields) - 1))))
+
+
+def position(connection: DuckDBPyConnection) -> int:
+    """The last change that the tables reflect."""
+    return int(read_meta(connection).get("projected", 0))
+
+
+def save(
+    database: Database, connection: DuckDBPyConnection, rows: dict[str, list[Row]], until: int
+) -> None:
+    # An earlier try may have failed and yet be durable.
+    saved = position(connection)
+    with transaction(connection):
+        for table, new in rows.items():
+            if new:
+                database.append(table, [row for row in new if row[0] > saved])
+        write_meta(connection, projected=until)
+
+
+def clear(connection: DuckDBPyConnection) -> None:
+    with transaction(connection):
+        connection.execute("DELETE FROM results; DELETE FROM entries")
+        write_meta(connection, projected=0)
+
+
+def history(cursor: DuckDBPyConnection, player_id: str, player_key: int) -> list[Summary]:
+    rows = cursor.execute(
+        """
+        SELECT seq, run_id::VARCHAR, mode, ruleset, day, eligible, status,
+            judged_ms, score, pairs, play_ms, all_clears, chains
+        FROM results WHERE player_key = ? ORDER BY seq
+        """,
+        [player_key],
+    ).fetchall()
+    return [
+        Summary(seq, player_id, run_id, Mode(mode), ruleset, day, eligible, Status(status), *rest)
+        for seq, run_id, mode, ruleset, day, eligible, status, *rest in rows
+    ]
+
+
+def load_board(cursor: DuckDBPyConnection, board: Board) -> BoardIndex:
+    cursor.execute(
+        f"""
+        SELECT player_id, run_id::VARCHAR, verdict_seq, score, longest_chain, pairs, judged_ms
+        FROM entries
+        WHERE board = $1 AND run_id IS NOT NULL
+            AND seq IN (SELECT max(seq) FROM entries WHERE board = $1 GROUP BY player_id)
+        ORDER BY {"score" if board.measure is Measure.SCORE else "longest_chain"} DESC, verdict_seq
+        """,
+        [board.name],
+    )
+    return BoardIndex(board.measure, cast(Iterator[Entry], _streamed(cursor)))
+
+
+def _streamed(cursor: DuckDBPyConnection) -> Iterator[Sequence[Any]]:
+    # Small pieces, because making the rows holds the GIL.
+    while rows := cursor.fetchmany(2048):
+        yield from rows

@@ -1,0 +1,152 @@
+"""Follows the ledger, change by change, into standings, boards and players' histories."""
+
+import asyncio
+from collections import OrderedDict
+from datetime import date
+
+from speedbonbon.service.boards.index import BoardIndex
+from speedbonbon.service.boards.names import Board
+from speedbonbon.service.days import ONE_DAY
+from speedbonbon.service.facts import Decision, Judgement
+from speedbonbon.service.ledger import Ledger
+from speedbonbon.service.standings import Standing, Standings
+from speedbonbon.service.store import fact_table
+from speedbonbon.service.store import projection_tables as tables
+from speedbonbon.service.store.database import Database
+from speedbonbon.service.summaries import Summary, best_entries, summary_of
+
+_CHANGES_AT_ONCE = 512
+_SAVE_AT_ROWS = 1024
+_PAST_BOARDS_KEPT = 32
+_PAST_ENTRIES_KEPT = 500_000
+
+
+class Projections:
+    """Memory is updated at once and the tables in bulk; after a crash the ledger fills the gap."""
+
+    def __init__(self, ledger: Ledger, database: Database) -> None:
+        self._ledger = ledger
+        self._database = database
+        self.standings = Standings()
+        self.position = 0
+        self._saved = 0
+        self._unsaved: dict[str, list[tables.Row]] = {"results": [], "entries": []}
+        self._following = asyncio.Lock()
+        self._saving = asyncio.Lock()
+        self._boards: OrderedDict[Board, BoardIndex] = OrderedDict()
+        self._loading: dict[Board, asyncio.Task[BoardIndex]] = {}
+        self._latest_day = date.min + ONE_DAY
+
+    async def open(self, *, rebuild: bool = False) -> None:
+        if rebuild:
+            await self._database.write(tables.clear)
+        self.position = self._saved = await self._database.read(tables.position)
+        where = f"{fact_table.kinds(Decision)} AND seq <= ?"
+        for _, fact in await self._database.read(
+            lambda cursor: fact_table.select(cursor, where, self.position)
+        ):
+            if isinstance(fact, Decision):
+                self.standings.add(fact)
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Reflect all that was committed before this call."""
+        head = await self._ledger.head()
+        if self.position >= head:
+            return
+        async with self._following:
+            while self.position < head:
+                for seq, fact in await self._ledger.changes(self.position, _CHANGES_AT_ONCE):
+                    if isinstance(fact, Judgement):
+                        await self._add_verdict(summary_of(seq, fact))
+                    elif isinstance(fact, Decision):
+                        await self._add_decision(seq, fact)
+                    self.position = seq
+                if len(self._unsaved["results"]) >= _SAVE_AT_ROWS:
+                    await self.save()
+
+    async def save(self) -> None:
+        """Bring the tables up to `position`."""
+        # A caller that hangs up must not leave it unknown which rows were saved.
+        await asyncio.shield(self._save())
+
+    async def board(self, board: Board) -> BoardIndex:
+        while (index := self._boards.get(board)) is None:
+            if board not in self._loading:
+                self._loading[board] = asyncio.create_task(self._load(board))
+            await asyncio.shield(self._loading[board])
+        self._boards.move_to_end(board)
+        return index
+
+    async def history(self, player_id: str, *, urgent: bool = False) -> list[Summary]:
+        """The player's judged runs, oldest first."""
+        key = self._ledger.player_key(player_id)
+        if any(row[1] == key for row in self._unsaved["results"]):
+            await self.save()
+        return await self._database.read(
+            lambda cursor: tables.history(cursor, player_id, key), urgent=urgent
+        )
+
+    # Both of these wait first and then change everything in one go, so a failure changes nothing.
+
+    async def _add_verdict(self, run: Summary) -> None:
+        self._latest_day = max(self._latest_day, run.day)
+        if self.standings.of(run) is Standing.RANKED:
+            boards, entry = run.boards, run.entry
+            while missing := [board for board in boards if board not in self._boards]:
+                await self.board(missing[0])
+            for board in boards:
+                if self._boards[board].offer(entry):
+                    row = tables.entry_row(run.seq, board, run.player_id, entry)
+                    self._unsaved["entries"].append(row)
+        key = self._ledger.player_key(run.player_id)
+        self._unsaved["results"].append(tables.result_row(run, key))
+
+    async def _add_decision(self, seq: int, decision: Decision) -> None:
+        player_id = decision.player_id
+        history = await self.history(player_id, urgent=True)
+        while self._loading:
+            await asyncio.wait(self._loading.values())
+        before = best_entries(history, self.standings)
+        self.standings.add(decision)
+        after = best_entries(history, self.standings)
+        for board in before | after:
+            if (entry := after.get(board)) != before.get(board):
+                self._unsaved["entries"].append(tables.entry_row(seq, board, player_id, entry))
+                if board in self._boards:
+                    self._boards[board].put(player_id, entry)
+
+    async def _save(self) -> None:
+        async with self._saving:
+            until = self.position
+            if until == self._saved:
+                return
+            rows = {table: list(new) for table, new in self._unsaved.items()}
+            await self._database.write(lambda db: tables.save(self._database, db, rows, until))
+            for table, saved in rows.items():
+                del self._unsaved[table][: len(saved)]
+            self._saved = until
+
+    async def _load(self, board: Board) -> BoardIndex:
+        try:
+            name = board.name
+            if any(row[1] == name for row in self._unsaved["entries"]):
+                await self.save()
+            index = await self._database.read(
+                lambda cursor: tables.load_board(cursor, board), urgent=self._is_live(board)
+            )
+        finally:
+            del self._loading[board]
+        self._forget_past_boards()
+        self._boards[board] = index
+        return index
+
+    def _is_live(self, board: Board) -> bool:
+        return board.day is None or board.day >= self._latest_day - ONE_DAY
+
+    def _forget_past_boards(self) -> None:
+        past = [board for board in self._boards if not self._is_live(board)]
+        entries = sum(len(self._boards[board]) for board in past)
+        # The newest stays: a late verdict needs both boards of its day at once.
+        while len(past) > 1 and (len(past) > _PAST_BOARDS_KEPT or entries > _PAST_ENTRIES_KEPT):
+            entries -= len(self._boards.pop(past.pop(0)))

@@ -1,0 +1,85 @@
+"""The database's tables, and the steps from each version to the next."""
+
+import secrets
+
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.service.errors import StartupError
+
+# A released step never changes: a change is a new step.
+MIGRATIONS = (
+    """
+    -- The ledger. It is narrow, because a commit costs by the column, and has no index, because
+    -- an index stays in memory. Rows arrive nearly in the order of seq and run_id, so DuckDB's
+    -- minimum and maximum of each row group find them.
+    CREATE TABLE facts (
+        seq BIGINT NOT NULL,
+        kind UTINYINT NOT NULL,
+        run_id UUID,
+        player_key BIGINT,
+        request_key UINTEGER,
+        body VARCHAR NOT NULL,
+        log BLOB USING COMPRESSION uncompressed
+    );
+
+    -- Projection: a row for each verdict.
+    CREATE TABLE results (
+        seq BIGINT NOT NULL,
+        player_key BIGINT NOT NULL,
+        run_id UUID NOT NULL,
+        mode VARCHAR NOT NULL,
+        ruleset VARCHAR NOT NULL,
+        day DATE NOT NULL,
+        eligible BOOLEAN NOT NULL,
+        status VARCHAR NOT NULL,
+        judged_ms BIGINT NOT NULL,
+        score BIGINT NOT NULL,
+        pairs INTEGER NOT NULL,
+        play_ms BIGINT NOT NULL,
+        all_clears INTEGER NOT NULL,
+        chains INTEGER[] NOT NULL
+    );
+
+    -- Projection: a row each time that a player's entry on a board changes. The last one holds;
+    -- one without a run removes the entry.
+    CREATE TABLE entries (
+        seq BIGINT NOT NULL,
+        board VARCHAR NOT NULL,
+        player_id VARCHAR NOT NULL,
+        run_id UUID,
+        verdict_seq BIGINT,
+        score BIGINT,
+        longest_chain INTEGER,
+        pairs INTEGER,
+        judged_ms BIGINT
+    );
+    """,
+)
+
+
+def migrate(connection: DuckDBPyConnection) -> None:
+    """Bring the database to the current version; each step is atomic."""
+    connection.execute("CREATE TABLE IF NOT EXISTS meta (key VARCHAR PRIMARY KEY, value VARCHAR)")
+    version = int(read_meta(connection).get("schema_version", 0))
+    if version > len(MIGRATIONS):
+        raise StartupError(
+            f"The database has schema version {version}, but this release knows only up to "
+            f"{len(MIGRATIONS)}. Run the newer release, or restore a backup."
+        )
+    for number, step in enumerate(MIGRATIONS[version:], version + 1):
+        connection.begin()
+        connection.execute(step)
+        if number == 1:
+            write_meta(connection, epoch=secrets.token_hex(8), player_salt=secrets.token_hex(16))
+        write_meta(connection, schema_version=number)
+        connection.commit()
+
+
+def read_meta(connection: DuckDBPyConnection) -> dict[str, str]:
+    return dict(connection.execute("SELECT key, value FROM meta").fetchall())
+
+
+def write_meta(connection: DuckDBPyConnection, **values: object) -> None:
+    rows = ", ".join(["(?, ?)"] * len(values))
+    cells = [str(cell) for row in values.items() for cell in row]
+    connection.execute(f"INSERT OR REPLACE INTO meta VALUES {rows}", cells)

@@ -1,0 +1,76 @@
+"""As much of a judged run as boards and statistics need."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.boards.index import Entry, pack
+from speedbonbon.service.boards.names import Board, boards_of
+from speedbonbon.service.facts import Judgement, Status
+from speedbonbon.service.standings import Standing, Standings
+
+
+class Summary(NamedTuple):
+    seq: int
+    player_id: str
+    run_id: str
+    mode: Mode
+    ruleset: str
+    day: date
+    eligible: bool
+    status: Status
+    judged_ms: int
+    score: int
+    pairs: int
+    play_ms: int
+    all_clears: int
+    chains: Sequence[int]
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        return boards_of(self.mode, self.ruleset, self.day)
+
+    @property
+    def entry(self) -> Entry:
+        longest_chain = len(self.chains)
+        return Entry(
+            self.player_id,
+            self.run_id,
+            self.seq,
+            self.score,
+            longest_chain,
+            self.pairs,
+            self.judged_ms,
+        )
+
+
+def summary_of(seq: int, run: Judgement) -> Summary:
+    result = run.result
+    return Summary(
+        seq,
+        run.player_id,
+        run.run_id,
+        run.mode,
+        run.ruleset,
+        run.day,
+        run.eligible,
+        run.status,
+        run.judged_ms,
+        *(
+            (result.score, result.pairs, result.play_ms, result.all_clears, result.chains)
+            if result
+            else (0, 0, 0, 0, ())
+        ),
+    )
+
+
+def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
+    """One player's entry on each board."""
+    best: dict[Board, Entry] = {}
+    for run in history:
+        if standings.of(run) is Standing.RANKED:
+            for board in run.boards:
+                rivals = (run.entry, best.get(board, run.entry))
+                best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
+    return best

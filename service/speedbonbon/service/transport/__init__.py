@@ -1,0 +1,1 @@
+"""The sockets: gRPC for callers, HTTP for operators."""

@@ -1,0 +1,120 @@
+"""The gateway's routes over gRPC, with health checking and reflection."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NoReturn
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
+from speedbonbon.service.config import Settings, split_address
+from speedbonbon.service.errors import ServiceError, StartupError
+
+ERROR_DOMAIN = "speedbonbon"
+
+_OPTIONS = [
+    # Otherwise a second server would silently share the port and take half of the calls.
+    ("grpc.so_reuseport", 0),
+    ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    ("grpc.keepalive_time_ms", 60_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.max_connection_idle_ms", 900_000),
+]
+
+Context = grpc.aio.ServicerContext[Any, Any]
+
+
+class GrpcServer:
+    def __init__(self, gateway: Gateway, settings: Settings) -> None:
+        self._gateway = gateway
+        self._settings = settings
+        self._server = grpc.aio.server(options=_OPTIONS)
+        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        handlers: dict[str, dict[str, Any]] = defaultdict(dict)
+        for route in gateway.routes:
+            handlers[route.service][route.name] = self._handler(route)
+        self._services = list(handlers)
+        self._server.add_generic_rpc_handlers(
+            [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
+        )
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        reflection.enable_server_reflection(
+            [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
+        )
+
+    async def start(self) -> str:
+        """Listen, and return the address with the port that was given out."""
+        address = self._settings.grpc
+        credentials = _credentials(self._settings)
+        try:
+            if credentials is None:
+                port = self._server.add_insecure_port(address)
+            else:
+                port = self._server.add_secure_port(address, credentials)
+        except RuntimeError as error:
+            causes = "The port is taken or the host is not this machine's"
+            if credentials is not None:
+                causes += ", or the TLS key and certificate are not a matching pair in PEM"
+            raise StartupError(f"Cannot listen for gRPC on {address}. {causes}.") from error
+        await self._server.start()
+        return f"{split_address(address)[0]}:{port}"
+
+    async def set_serving(self, serving: bool) -> None:
+        statuses = health_pb2.HealthCheckResponse
+        for service in ("", *self._services):
+            await self._health.set(service, statuses.SERVING if serving else statuses.NOT_SERVING)
+
+    async def stop(self) -> None:
+        """Refuse new calls, and finish those that were accepted."""
+        await self._health.enter_graceful_shutdown()
+        await self._server.stop(self._settings.shutdown_seconds)
+
+    def _handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        call = self._gateway.call
+
+        async def handle(body: bytes, context: Context) -> bytes:
+            try:
+                reply = await call(route, _authorization(context), body)
+            except ServiceError as error:
+                await _abort(context, error)
+            return reply.SerializeToString()
+
+        return grpc.unary_unary_rpc_method_handler(handle)
+
+
+def _authorization(context: Context) -> str | None:
+    for key, value in context.invocation_metadata() or ():
+        if key == "authorization":
+            return str(value)
+    return None
+
+
+async def _abort(context: Context, error: ServiceError) -> NoReturn:
+    code = grpc.StatusCode[error.code]
+    status = status_pb2.Status(code=code.value[0], message=error.message)
+    info = error_details_pb2.ErrorInfo(
+        reason=error.reason, domain=ERROR_DOMAIN, metadata=error.details
+    )
+    status.details.add().Pack(info)
+    if error.retry_ms is not None:
+        retry = error_details_pb2.RetryInfo()
+        retry.retry_delay.FromMilliseconds(error.retry_ms)
+        status.details.add().Pack(retry)
+    trailers = (("grpc-status-details-bin", status.SerializeToString()),)
+    await context.abort(code, error.message, trailers)
+
+
+def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
+    if settings.tls_key is None or settings.tls_certificate is None:
+        return None
+    return grpc.ssl_server_credentials([(_read(settings.tls_key), _read(settings.tls_certificate))])
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise StartupError(f"Cannot read {path}: {error.strerror}.") from error
