@@ -4,6 +4,7 @@ import hmac
 import secrets
 from datetime import date
 
+from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.service.config import Settings
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, ResourceExhausted
@@ -12,7 +13,6 @@ from speedbonbon.service.ledger import Ledger, PlayerState
 from speedbonbon.service.register import definition_of
 from speedbonbon.service.schedule import Schedule
 
-SEED_BYTES = 16
 _MAX_REQUEST_ID_BYTES = 128
 _MAX_CLIENT_VERSION_BYTES = 64
 

@@ -2,6 +2,7 @@
 
 import msgspec
 
+from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.replays.verifier import verify
 from speedbonbon.service.api.messages import MODES, claim_of, mode_of, verdict_on
 from speedbonbon.service.api.methods import for_anyone
@@ -9,7 +10,6 @@ from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller
 from speedbonbon.service.errors import InvalidArgument, ServiceError
 from speedbonbon.service.replaying import check_log_size
-from speedbonbon.service.starting import SEED_BYTES
 from speedbonbon.v1 import replay_pb2 as pb
 
 MAX_BATCH_REPLAYS = 256
