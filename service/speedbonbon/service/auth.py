@@ -1,6 +1,7 @@
 """Bearer tokens: JWTs signed by the game's keys, or by the key in the data folder."""
 
 import json
+import math
 from collections import OrderedDict
 from collections.abc import Iterable
 from pathlib import Path
@@ -93,7 +94,9 @@ class Authenticator:
         roles, from_s, until_s = claims.get("roles", []), claims.get("nbf", 0), claims["exp"]
         if not isinstance(roles, list):
             raise _invalid("`roles` must be a list")
-        if not isinstance(from_s, int | float) or not isinstance(until_s, int | float):
+        if not all(
+            type(s) is int or (type(s) is float and math.isfinite(s)) for s in (from_s, until_s)
+        ):
             raise _invalid("`exp` and `nbf` must be numbers")
         # The game's tokens may carry roles that mean nothing here.
         known = frozenset(role for role in Role if role in roles)

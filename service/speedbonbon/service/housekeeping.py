@@ -10,7 +10,7 @@ from speedbonbon.service.clock import DAY_MS
 from speedbonbon.service.errors import ServiceError, StartupError
 from speedbonbon.service.store import fact_table
 
-_EXPIRIES_AT_ONCE = 512
+_EXPIRIES_AT_ONCE = 256
 
 log = structlog.get_logger()
 
@@ -26,7 +26,7 @@ class Housekeeping:
             app.ledger.tend: 1,
             app.projections.catch_up: 0.1,
             app.projections.save: 5,
-            self._expire_runs: 1,
+            self._expire_runs: 0.2,
             self._drop_rejected_logs: 3600,
             self._reload_keys: 10,
         }
@@ -57,8 +57,8 @@ class Housekeeping:
 
     async def _expire_runs(self) -> None:
         ledger = self._app.ledger
-        while not self._stopping.is_set() and (due := ledger.due_runs(_EXPIRIES_AT_ONCE)):
-            await asyncio.gather(*(ledger.expire(run.start.run_id) for run in due))
+        due = ledger.due_runs(_EXPIRIES_AT_ONCE)
+        await asyncio.gather(*(ledger.expire(run.start.run_id) for run in due))
 
     async def _drop_rejected_logs(self) -> None:
         app = self._app
