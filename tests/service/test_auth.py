@@ -129,3 +129,9 @@ def test_tls(make_server, tmp_path):
     assert call_with(server, server.token("p"), root_certificates=certificate) == "p"
     with refused("UNAVAILABLE", ""):
         call_with(server, server.token("p"))
+
+
+def test_files_that_are_no_certificate_are_named(make_server, tmp_path):
+    (tmp_path / "cert.pem").write_text("text")
+    with pytest.raises(StartupError, match=r"cert\.pem must be a certificate"):
+        make_server(tls_certificate=f"{tmp_path}/cert.pem", tls_key=f"{tmp_path}/cert.pem")

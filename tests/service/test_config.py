@@ -25,6 +25,8 @@ def test_flags_beat_variables_which_beat_the_file(tmp_path):
         ("", {"SPEEDBONBON_GRCP": "a:1"}, "SPEEDBONBON_GRCP: unknown setting"),
         ("", {"SPEEDBONBON_OPEN_RUNS": "many"}, "SPEEDBONBON_OPEN_RUNS: `open_runs` cannot be"),
         ("open_runs = 0", {}, "`open_runs` cannot be 0"),
+        ("audience = ''", {}, "`audience` cannot be ''"),
+        ("log_level = 'loud'", {}, "must be one of debug, info"),
         ("data = 5", {}, "`data` cannot be 5"),
         ("grpc = '50051'", {}, "`grpc` must be HOST:PORT"),
         ("time_zone = 'Berlin'", {}, "`time_zone` must be a name"),

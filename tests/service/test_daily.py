@@ -118,3 +118,12 @@ def test_a_new_secret_does_not_change_a_day_that_has_begun(server):
     before = attempt(server, "a")
     (server.data / "daily.secret").unlink()
     assert attempt(server.restart(), "b").seed == before.seed
+
+
+def test_a_new_time_zone_does_not_open_a_day_whose_runs_are_open(make_server):
+    server = make_server(time_zone="Pacific/Pago_Pago")
+    judged, late = attempt(server, "a"), server.client("b").start_run(Mode.DAILY)
+    server.restart(time_zone="Asia/Tokyo").clock.advance(20 * HOUR)
+    assert server.client("b").get_run(late.run_id).state == Run.OPEN
+    with refused("PERMISSION_DENIED", "DAY_NOT_FINAL"):
+        server.client("b").get_replay(judged.run_id)

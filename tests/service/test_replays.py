@@ -3,7 +3,10 @@ import json
 from pathlib import Path
 
 import pytest
+from google.protobuf.json_format import MessageToJson
 
+from speedbonbon.replays.files import read_replays
+from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.v1.replay_pb2 import MODE_ENDLESS, Mode, Replay, Verdict
 from tests.service.harness import at_once, refused
 
@@ -73,3 +76,10 @@ def test_a_replay_that_cannot_be_judged_hides_no_other(server, change, code, rea
 def test_a_batch_has_limits(server, replays):
     with refused("INVALID_ARGUMENT", "BATCH_TOO_LARGE"):
         server.reader.batch_verify_replays(replays)
+
+
+def test_the_json_of_a_stored_replay_is_a_replay_file(server, tmp_path):
+    run = server.play(pairs=30)
+    (tmp_path / "run.json").write_text(MessageToJson(server.client().get_replay(run.run_id)))
+    ((_, replay),) = read_replays(tmp_path / "run.json", load_rulesets([]))
+    assert replay.verify().score == replay.claimed_score == run.verdict.result.score

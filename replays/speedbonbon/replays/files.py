@@ -21,6 +21,9 @@ from speedbonbon.replays.verifier import verify
 _KEYS = ("id", "ruleset", "mode", "seed", "log", "claimed_score")
 _SEED = re.compile(f"[0-9a-f]{{{2 * SEED_BYTES}}}")
 
+# As protobuf's JSON has it. Only with its padding, or a hex seed cut short could pass for one.
+_BASE64_SEED = re.compile(r"[A-Za-z0-9+/_-]{22}==")
+
 
 @dataclass(frozen=True, slots=True)
 class Replay:
@@ -78,7 +81,7 @@ def _replay(record: Record, rulesets: Mapping[str, Ruleset]) -> Replay:
         mode=_mode(_text(record, "mode")),
         seed=_seed(_text(record, "seed")),
         log=_log(_text(record, "log")),
-        claimed_score=_claimed_score(record.get("claimed_score")),
+        claimed_score=_claimed_score(record.get("claimed_score", record.get("claimedScore"))),
         id=_id(record.get("id")),
     )
 
@@ -111,6 +114,8 @@ def _mode(text: str) -> Mode:
 
 def _seed(text: str) -> bytes:
     digits = text.lower().removeprefix("0x")
+    if _BASE64_SEED.fullmatch(text):
+        return base64.urlsafe_b64decode(text + "==")
     if not _SEED.fullmatch(digits):
         raise ValueError(
             f"seed must be {2 * SEED_BYTES} hex digits, "

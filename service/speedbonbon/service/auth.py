@@ -89,6 +89,10 @@ class Authenticator:
         try:
             claims = self._claims(token.strip())
             player_id = check_player_id(claims["sub"])
+        except jwt.InvalidSignatureError:
+            raise _invalid("it was signed with another key") from None
+        except jwt.DecodeError:
+            raise _invalid("what follows `Bearer ` is not a JWT") from None
         except (jwt.PyJWTError, InvalidArgument) as error:
             raise _invalid(str(error)[:200].rstrip(".")) from None
         roles, from_s, until_s = claims.get("roles", []), claims.get("nbf", 0), claims["exp"]
@@ -107,7 +111,7 @@ class Authenticator:
         kid = jwt.get_unverified_header(token).get("kid")
         if kid is None:
             if self._local_key is None:
-                raise _invalid("it names no key in `kid`")
+                raise _invalid("it has no `kid`, and this server takes no local tokens")
             return jwt.decode(
                 token, self._local_key, [_LOCAL_ALGORITHM], _DECODING, audience=self._audience
             )

@@ -98,10 +98,12 @@ class Client:
     def close(self) -> None:
         self._channel.close()
 
-    def start_run(self, mode: Mode, *, request_id: str | None = None) -> run_pb2.Run:
+    def start_run(
+        self, mode: "Mode | replay_pb2.Mode.ValueType", *, request_id: str | None = None
+    ) -> run_pb2.Run:
         """Pass a `request_id` that you have stored to get the same run after a crash."""
         request = run_pb2.StartRunRequest(
-            mode=replay_pb2.Mode.Value(f"MODE_{Mode(mode).name}"),
+            mode=mode if isinstance(mode, int) else replay_pb2.Mode.Value(f"MODE_{mode.upper()}"),
             request_id=request_id or str(uuid.uuid4()),
             client_version=self._client_version,
         )
@@ -168,7 +170,7 @@ class Client:
             page_size=page_size,
             page_token=page_token,
             around_player_id=around_player_id,
-            player_ids=player_ids,
+            player_ids=[player_ids] if isinstance(player_ids, str) else player_ids,
         )
         return self._call(self._boards.GetLeaderboard, request)
 

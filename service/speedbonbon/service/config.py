@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args, get_origin
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
@@ -12,7 +12,7 @@ from speedbonbon.replays.text import InputError, read_toml
 
 ENV_PREFIX = "SPEEDBONBON_"
 # These belong to the command line, and may be set in the shell that also starts a server.
-_NOT_SETTINGS = {"config", "server", "token"}
+_NOT_SETTINGS = {"config", "engine", "server", "token"}
 
 Count = Annotated[int, msgspec.Meta(ge=1)]
 
@@ -27,7 +27,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tls_certificate: Path | None = None
     tls_key: Path | None = None
 
-    audience: str = "speedbonbon"
+    audience: Annotated[str, msgspec.Meta(min_length=1)] = "speedbonbon"
     issuer: str | None = None
     jwks_file: Path | None = None
     local_tokens: bool = True
@@ -59,7 +59,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             ZoneInfo(self.time_zone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
             raise ValueError(
-                f"`time_zone` must be a name such as Europe/Berlin, not {self.time_zone!r}"
+                f"`time_zone` must be a name such as Europe/Berlin or UTC, with its capitals, "
+                f"not {self.time_zone!r}"
             ) from None
 
 
@@ -119,6 +120,11 @@ def _put(values: dict[str, Any], key: str, value: object, *, source: str, folder
         raise InputError(f"{source}: unknown setting {key!r}.{hint}")
     if isinstance(value, str) and KEYS[key] == tuple[Path, ...]:
         value = [part.strip() for part in value.split(",") if part.strip()]
+
+    if get_origin(KEYS[key]) is Literal:
+        value, choices = str(value).lower(), get_args(KEYS[key])
+        if value not in choices:
+            raise InputError(f"{source}: `{key}` must be one of {', '.join(choices)}.")
 
     def path(_: type, text: object) -> Path:
         if not isinstance(text, str) or not text:

@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 from speedbonbon.service.errors import InvalidArgument, quoted
 
 ONE_DAY = timedelta(days=1)
-_FIRST_DAY = date(1970, 1, 2)
+_FIRST_DAY = date(1971, 1, 1)
 
 
 class Calendar:
@@ -30,5 +30,7 @@ def parse_day(text: str) -> date:
     except ValueError:
         day = None
     if day is None or day < _FIRST_DAY or day.isoformat() != text:
-        raise InvalidArgument("BAD_DAY", f"{quoted(text)} is not a day such as 2027-03-28.")
+        raise InvalidArgument(
+            "BAD_DAY", f"{quoted(text)} is not a day after 1970, such as 2027-03-28."
+        )
     return day

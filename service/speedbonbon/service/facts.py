@@ -106,6 +106,7 @@ class DayOpened(_Record, frozen=True):
     ruleset: str
     seed: bytes
     opened_ms: int
+    due_ms: int
 
 
 class RulesetUsed(_Record, frozen=True):

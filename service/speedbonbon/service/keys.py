@@ -14,6 +14,8 @@ _MIN_BYTES = 32
 
 
 def load_secret(path: Path) -> bytes:
+    if path.parent.is_file():
+        raise StartupError(f"The data folder {path.parent} is a file.")
     try:
         if not path.exists():
             _create(path)

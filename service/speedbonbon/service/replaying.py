@@ -29,9 +29,10 @@ class Replayer:
         self.rulesets = rulesets
         self._current = current
         self._seconds = metrics.replay_seconds
-        # Two lanes, so that an ordinary log never waits behind a long one.
+        # An ordinary log never waits behind a long one, nor a run behind a mere check.
         self._short = Workers("short replays", metrics, threads=1, limit=1024)
         self._long = Workers("long replays", metrics, threads=1, limit=32)
+        self._checks = Workers("long checks", metrics, threads=1, limit=16)
 
     def ruleset(self, name: str) -> Ruleset:
         """The ruleset of this id, or for an empty one the ruleset of new runs."""
@@ -42,15 +43,17 @@ class Replayer:
             message = f"There is no ruleset {quoted(name)}. This server has {known}."
             raise NotFound("RULESET_NOT_FOUND", message) from None
 
-    async def run(self, log_bytes: int, replay: Callable[[], T]) -> T:
+    async def run(self, log_bytes: int, replay: Callable[[], T], *, ranked: bool = False) -> T:
         def timed() -> T:
             began = time.perf_counter()
             outcome = replay()
             self._seconds.observe(time.perf_counter() - began)
             return outcome
 
-        return await (self._short if log_bytes <= _SHORT_LOG_BYTES else self._long).run(timed)
+        if log_bytes <= _SHORT_LOG_BYTES:
+            return await self._short.run(timed)
+        return await (self._long if ranked else self._checks).run(timed)
 
     def close(self) -> None:
-        self._short.close()
-        self._long.close()
+        for workers in (self._short, self._long, self._checks):
+            workers.close()

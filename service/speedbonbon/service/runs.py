@@ -39,7 +39,9 @@ class Runs:
             start = run.start
             ruleset = self._replayer.ruleset(start.ruleset)
             outcome = await self._replayer.run(
-                len(log), lambda: verify(ruleset, start.mode, start.seed, log, claimed_score)
+                len(log),
+                lambda: verify(ruleset, start.mode, start.seed, log, claimed_score),
+                ranked=True,
             )
             judgement = judge(
                 start, outcome, received=received, log_hash=log_hash, claimed_score=claimed_score
@@ -75,7 +77,9 @@ class Runs:
         if run is None or (run.judgement is None and run.start.player_id != caller.player_id):
             raise _not_found(run_id)
         if run.judgement is None:
-            raise FailedPrecondition("RUN_NOT_JUDGED", "The run has no log.", run_id=run_id)
+            raise FailedPrecondition(
+                "RUN_NOT_JUDGED", "No log has been submitted for this run.", run_id=run_id
+            )
         if not self.shows_seed(caller, run.start):
             raise PermissionDenied(
                 "DAY_NOT_FINAL",

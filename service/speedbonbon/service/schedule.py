@@ -34,7 +34,10 @@ class Schedule:
         """No daily of this day expires later."""
         due_ms = self.calendar.end_ms(day) + _DAILY_GRACE_MS
         opened = self._ledger.register.days.get(day)
-        return due_ms if opened is None else self._extended(opened.opened_ms, due_ms)
+        if opened is None:
+            return due_ms
+        # The two differ if the time zone was changed during the day.
+        return self._extended(opened.opened_ms, max(due_ms, opened.due_ms))
 
     def is_final(self, day: date) -> bool:
         return self._ledger.now().wall_ms >= self.final_ms(day)

@@ -80,7 +80,9 @@ class Starter:
         if mode is not Mode.DAILY:
             return ruleset, secrets.token_bytes(SEED_BYTES), firsts
         seed = daily_seed(self._daily_secret, ruleset, player.today)
-        return ruleset, seed, [*firsts, DayOpened(player.today, ruleset, seed, player.now.wall_ms)]
+        due_ms = self._schedule.due_ms(mode, player.today, player.now.wall_ms)
+        firsts.append(DayOpened(player.today, ruleset, seed, player.now.wall_ms, due_ms))
+        return ruleset, seed, firsts
 
     def _check_no_open_daily(self, player: PlayerState, mode: Mode) -> None:
         """A second attempt beside the first would show the pairs of the one that counts."""

@@ -23,7 +23,7 @@ from speedbonbon.service.keys import TOKEN_KEY, load_secret
 )
 @click.option(
     "--hours",
-    type=click.FloatRange(0, 24 * 3650, min_open=True),
+    type=click.IntRange(1, 24 * 3650),
     default=24,
     show_default=True,
     help="How long it is valid.",
@@ -34,14 +34,14 @@ def command(
     player: tuple[str, ...],
     more_players: tuple[str, ...],
     roles: tuple[Role, ...],
-    hours: float,
+    hours: int,
 ) -> None:
     """Print a token for each player, signed with the key in the data folder."""
     players = [check_player_id(player_id) for player_id in player + more_players]
     key_file = settings.data / TOKEN_KEY
     if not key_file.exists():
         click.echo(f"Made {key_file}; a server on that folder accepts these tokens.", err=True)
-    key, expires_s = load_secret(key_file), round(time.time() + hours * 3600)
+    key, expires_s = load_secret(key_file), int(time.time()) + hours * 3600
     for player_id in players:
         click.echo(
             issue_token(

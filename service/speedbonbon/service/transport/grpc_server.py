@@ -1,5 +1,6 @@
 """The gateway's routes over gRPC, with health checking and reflection."""
 
+import ssl
 from collections import defaultdict
 from pathlib import Path
 from typing import Any, NoReturn
@@ -55,10 +56,10 @@ class GrpcServer:
             else:
                 port = self._server.add_secure_port(address, credentials)
         except RuntimeError as error:
-            causes = "The port is taken or the host is not this machine's"
-            if credentials is not None:
-                causes += ", or the TLS key and certificate are not a matching pair in PEM"
-            raise StartupError(f"Cannot listen for gRPC on {address}. {causes}.") from error
+            raise StartupError(
+                f"Cannot listen for gRPC on {address}: the port is taken, or the host is not "
+                "this machine's."
+            ) from error
         await self._server.start()
         return f"{split_address(address)[0]}:{port}"
 
@@ -110,7 +111,17 @@ async def _abort(context: Context, error: ServiceError) -> NoReturn:
 def _credentials(settings: Settings) -> grpc.ServerCredentials | None:
     if settings.tls_key is None or settings.tls_certificate is None:
         return None
-    return grpc.ssl_server_credentials([(_read(settings.tls_key), _read(settings.tls_certificate))])
+    key, certificate = _read(settings.tls_key), _read(settings.tls_certificate)
+    try:
+        # gRPC would only say that it cannot listen.
+        context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        context.load_cert_chain(settings.tls_certificate, settings.tls_key, password="")
+    except ssl.SSLError as error:
+        raise StartupError(
+            f"{settings.tls_certificate} and {settings.tls_key} must be a certificate and its "
+            f"unencrypted key, both in PEM: {error.reason or 'they cannot be read as such'}."
+        ) from error
+    return grpc.ssl_server_credentials([(key, certificate)])
 
 
 def _read(path: Path) -> bytes:
