@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TOOLS := .venv/.tools
 READY := .venv/.ready
+KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
+KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
 PROTO_OUT ?= proto
 
 .PHONY: demo test lint setup proto pins
@@ -19,11 +22,17 @@ lint: setup
 
 setup: $(READY)
 
-$(READY): pyproject.toml requirements.txt
+$(TOOLS): requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet -r requirements.txt
-	$(BIN)/pip install --quiet --no-deps --editable .
+	touch $@
+
+# The old kernel goes first: a failed compile is no error, and must not leave it in use.
+$(READY): $(TOOLS) pyproject.toml setup.py $(KERNEL_SOURCES)
+	rm -f $(KERNEL:=/*.so)
+	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	@$(BIN)/python -c 'from speedbonbon.replays.verifier import FALLBACK_CAUSE as cause; cause and print("The Python engine will run:", cause)'
 	touch $@
 
 proto: setup

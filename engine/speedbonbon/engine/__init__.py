@@ -11,6 +11,7 @@ from speedbonbon.engine.game import Ending, Game, IllegalLock
 from speedbonbon.engine.motion import Key
 from speedbonbon.engine.pieces import Placement, Rotation
 from speedbonbon.engine.ruleset import CLASSIC_1, Mode, Ruleset
+from speedbonbon.engine.search import SearchBoard, search_board
 
 ENGINE_VERSION: Final = "1"
 """Stored with each result. It goes up with any change that could alter a verdict."""
@@ -28,5 +29,7 @@ __all__ = [
     "Placement",
     "Rotation",
     "Ruleset",
+    "SearchBoard",
     "resolve",
+    "search_board",
 ]

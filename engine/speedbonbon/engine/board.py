@@ -12,6 +12,9 @@ ROWS: Final = 12
 ENTRY_COLUMN: Final = 2
 ENTRY_ROW: Final = ROWS - 1
 
+PLACEMENTS: Final = tuple(Placement(column, turn) for column in range(COLUMNS) for turn in Rotation)
+"""A placement's index here is its number in a move log. Two of them stick out at a wall."""
+
 Cell = tuple[int, int]
 """A column from the left and a row from the bottom."""
 
@@ -88,8 +91,7 @@ class Board:
         return all(0 <= column < COLUMNS and self.height(column) < ROWS for column in way)
 
     def reachable_placements(self) -> list[Placement]:
-        placements = (Placement(column, turn) for column in range(COLUMNS) for turn in Rotation)
-        return [placement for placement in placements if self.can_reach(placement)]
+        return [placement for placement in PLACEMENTS if self.can_reach(placement)]
 
     def with_pieces(self, falling: Iterable[tuple[int, Piece]]) -> "Board":
         """Let each piece fall into its column. One that finds the column full is lost."""

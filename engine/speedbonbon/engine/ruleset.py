@@ -10,8 +10,9 @@ import msgspec
 NEVER: Final = 0
 """The value of `ripening_pairs` for candy that never ripens."""
 
+MAX_HEATS: Final = 32
+
 _ID = re.compile(r"[a-z0-9][a-z0-9-]{0,31}")
-_MAX_HEATS = 32
 
 
 class Mode(StrEnum):
@@ -83,8 +84,8 @@ class Ruleset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
                 "id must be 1 to 32 lower-case letters, digits and hyphens, "
                 f"and not begin with a hyphen, not {self.id!r}"
             )
-        if not 1 <= len(self.fall_times_ms) <= _MAX_HEATS:
-            raise ValueError(f"fall_times_ms must list 1 to {_MAX_HEATS} times")
+        if not 1 <= len(self.fall_times_ms) <= MAX_HEATS:
+            raise ValueError(f"fall_times_ms must list 1 to {MAX_HEATS} times")
         for name, bounds in BOUNDS.items():
             value = getattr(self, name)
             for number in value if isinstance(value, tuple) else (value,):

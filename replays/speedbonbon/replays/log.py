@@ -1,12 +1,12 @@
 """The move log, format 1: events to bytes and back. It knows nothing of the rules."""
 
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
+from enum import IntEnum, StrEnum
 from typing import Final, NamedTuple
 
-from speedbonbon.engine.board import COLUMNS
+from speedbonbon.engine.board import PLACEMENTS
 from speedbonbon.engine.motion import Key
-from speedbonbon.engine.pieces import Placement, Rotation
+from speedbonbon.engine.pieces import Placement
 
 MAX_LOG_BYTES: Final = 2 * 1024 * 1024
 """What readers of logs accept. A longer log is refused unjudged; it is not malformed."""
@@ -19,7 +19,6 @@ _HEADER_BYTES = len(_MAGIC) + 1
 _CODES = 8
 _PAUSE_CODE = 6
 _LOCK_CODE = 7
-_PLACEMENTS = tuple(Placement(column, turn) for column in range(COLUMNS) for turn in Rotation)
 
 
 class LogKind(IntEnum):
@@ -55,10 +54,22 @@ class Lock(NamedTuple):
 Event = Press | Pause | Lock
 
 
+class Damage(StrEnum):
+    """The ways to break the format, in the words of a rejection."""
+
+    SHORT_HEADER = "the header is missing or cut short"
+    WRONG_HEADER = "the header is not that of a move log in format 1"
+    SHORT_EVENT = "the last event is cut short"
+    PADDED_NUMBER = "a number is not in its shortest form"
+    LONG_NUMBER = f"a number is longer than {_MAX_NUMBER_BYTES} bytes"
+    KEY_IN_PLACEMENT_LOG = "a placement log holds a key press"
+    NO_SUCH_COLUMN = "a lock names no column of the board"
+
+
 class MalformedLog(ValueError):
     """The log breaks the format in the header or event that begins at byte `offset`."""
 
-    def __init__(self, offset: int, cause: str) -> None:
+    def __init__(self, offset: int, cause: Damage) -> None:
         super().__init__(offset, cause)
         self.offset = offset
         self.cause = cause
@@ -82,7 +93,7 @@ def encode_event(event: Event, previous_ms: int) -> bytes:
         case Pause():
             return _leb128(shifted_dt + _PAUSE_CODE) + _leb128(event.length_ms)
         case Lock():
-            return _leb128(shifted_dt + _LOCK_CODE) + bytes([_PLACEMENTS.index(event.placement)])
+            return _leb128(shifted_dt + _LOCK_CODE) + bytes([PLACEMENTS.index(event.placement)])
 
 
 def _leb128(number: int) -> bytes:
@@ -107,6 +118,8 @@ class Decoder:
 
     def __init__(self) -> None:
         self.kind: LogKind | None = None
+        self.decoded_size = 0
+        """The log's length up to and including the event that was yielded last."""
         self._offset = 0
         self._at_ms = 0
         self._unfinished = b""
@@ -121,6 +134,7 @@ class Decoder:
             while True:
                 event = cursor.event(self.kind, self._at_ms)
                 self._at_ms = event.at_ms
+                self.decoded_size = self._offset + cursor.finished
                 yield event
         except EOFError:
             self._offset += cursor.finished
@@ -129,9 +143,9 @@ class Decoder:
     def finish(self) -> LogKind:
         """Raises `MalformedLog` if the log cannot end here."""
         if self.kind is None:
-            raise MalformedLog(0, "the header is missing or cut short")
+            raise MalformedLog(0, Damage.SHORT_HEADER)
         if self._unfinished:
-            raise MalformedLog(self._offset, "the last event is cut short")
+            raise MalformedLog(self._offset, Damage.SHORT_EVENT)
         return self.kind
 
 
@@ -150,7 +164,7 @@ class _Cursor:
             if header == kind.header:
                 self.finished = self._next
                 return kind
-        raise self._malformed("the header is not that of a move log in format 1")
+        raise self._malformed(Damage.WRONG_HEADER)
 
     def event(self, kind: LogKind, previous_ms: int) -> Event:
         dt, code = divmod(self._number(), _CODES)
@@ -162,26 +176,26 @@ class _Cursor:
         elif kind == LogKind.INPUT:
             event = Press(previous_ms + dt, Key(code))
         else:
-            raise self._malformed("a placement log holds a key press")
+            raise self._malformed(Damage.KEY_IN_PLACEMENT_LOG)
         self.finished = self._next
         return event
 
     def _placement(self) -> Placement:
         byte = self._byte()
-        if byte >= len(_PLACEMENTS):
-            raise self._malformed("a lock names no column of the board")
-        return _PLACEMENTS[byte]
+        if byte >= len(PLACEMENTS):
+            raise self._malformed(Damage.NO_SUCH_COLUMN)
+        return PLACEMENTS[byte]
 
     def _number(self) -> int:
         number = 0
         for index in range(_MAX_NUMBER_BYTES):
             byte = self._byte()
             if byte == 0 and index > 0:
-                raise self._malformed("a number is not in its shortest form")
+                raise self._malformed(Damage.PADDED_NUMBER)
             number |= (byte & 0x7F) << 7 * index
             if byte < 0x80:
                 return number
-        raise self._malformed(f"a number is longer than {_MAX_NUMBER_BYTES} bytes")
+        raise self._malformed(Damage.LONG_NUMBER)
 
     def _byte(self) -> int:
         if self._next == len(self._data):
@@ -189,5 +203,5 @@ class _Cursor:
         self._next += 1
         return self._data[self._next - 1]
 
-    def _malformed(self, cause: str) -> MalformedLog:
+    def _malformed(self, cause: Damage) -> MalformedLog:
         return MalformedLog(self._offset + self.finished, cause)

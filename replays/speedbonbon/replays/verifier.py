@@ -1,135 +1,44 @@
-"""Replays a move log and gives the verdict."""
+"""The verifier that this process uses: the kernel if it can, and otherwise the Python one.
 
-import copy
-from collections.abc import Callable
+`SPEEDBONBON_ENGINE` overrides the choice with one of the names that `IMPLEMENTATION` can have.
+"""
 
-from speedbonbon.engine.game import Ending, Foul, Game, Turn
-from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays import rejections
-from speedbonbon.replays.log import Decoder, Event, Lock, LogKind, MalformedLog, Pause, Press
-from speedbonbon.replays.verdict import Reason, Rejection, Result
+import os
+from typing import TYPE_CHECKING, Final
 
+ENGINE_VARIABLE: Final = "SPEEDBONBON_ENGINE"
 
-def verify(
-    ruleset: Ruleset, mode: Mode, seed: bytes, log: bytes, claimed_score: int | None = None
-) -> Result | Rejection:
-    """The verdict on a whole log. Any bytes get one."""
-    verifier = Verifier(ruleset, mode, seed)
-    verifier.feed(log)
-    return verifier.finish(claimed_score)
+_PYTHON = "python"
 
 
-class Verifier:
-    """A replay in progress. However the log is cut into chunks, the verdict is the same."""
+def _choose(wanted: str) -> tuple[str, str | None]:
+    if wanted == _PYTHON:
+        return _PYTHON, f"{ENGINE_VARIABLE} asks for it"
+    try:
+        from speedbonbon.replays.kernel.verifier import PATHS, use_path
+    except ImportError as error:
+        return _PYTHON, f"the kernel was not built, or does not load: {error}"
+    path_by_name = {f"kernel-{path}": path for path in PATHS}
+    name = wanted or f"kernel-{PATHS[-1]}"
+    if name not in path_by_name:
+        choices = ", ".join([_PYTHON, *path_by_name])
+        return _PYTHON, f"{ENGINE_VARIABLE} is {wanted!r}, but this machine runs only {choices}"
+    use_path(path_by_name[name])
+    return name, None
 
-    def __init__(self, ruleset: Ruleset, mode: Mode, seed: bytes) -> None:
-        self._decoder = Decoder()
-        self._game = Game.start(ruleset, mode, seed)
-        self._falling = self._game.falling_pair()
-        self._rejection: Rejection | None = None
-        # Each is a count and a total length. A pause counts only once a lock follows it.
-        self._pauses_seen = self._pauses_counted = (0, 0)
 
-    @property
-    def game(self) -> Game:
-        """The game after the last lock that was legal."""
-        return self._game
+_choice = _choose(os.environ.get(ENGINE_VARIABLE, ""))
 
-    def copy(self) -> "Verifier":
-        """An independent verifier in the same state, at the same small cost in any run."""
-        twin = copy.copy(self)
-        twin._decoder = copy.copy(self._decoder)
-        twin._falling = copy.copy(self._falling)
-        return twin
+IMPLEMENTATION: Final = _choice[0]
+"""`python`, `kernel-portable` or `kernel-avx2`."""
 
-    def feed(self, data: bytes, on_turn: Callable[[Turn], object] | None = None) -> None:
-        """Replay the next bytes of the log, and show each legal turn to `on_turn`."""
-        if self._rejection and self._rejection.reason == Reason.MALFORMED_LOG:
-            return
-        try:
-            # Decoding goes on after an illegal lock, because damage anywhere comes first.
-            for event in self._decoder.feed(data):
-                if not self._rejection and (turn := self._apply(event)) and on_turn:
-                    on_turn(turn)
-        except MalformedLog as error:
-            self._rejection = rejections.malformed_log(error.offset, error.cause)
+FALLBACK_CAUSE: Final = _choice[1]
+"""Why the Python verifier runs, or None if the kernel does."""
 
-    def finish(self, claimed_score: int | None = None) -> Result | Rejection:
-        """The verdict if the log ends here. More can still be fed afterwards."""
-        if self._rejection and self._rejection.reason == Reason.MALFORMED_LOG:
-            return self._rejection
-        try:
-            self._decoder.finish()
-        except MalformedLog as error:
-            return rejections.malformed_log(error.offset, error.cause)
-        if self._rejection:
-            return self._rejection
-        if claimed_score is not None and claimed_score != self._game.score:
-            return rejections.score_mismatch(claimed_score, self._game.score)
-        return self._result()
+# The kernel's interface is the one that both have, so callers are checked against it.
+if TYPE_CHECKING or IMPLEMENTATION != _PYTHON:
+    from speedbonbon.replays.kernel.verifier import Verifier, verify
+else:
+    from speedbonbon.replays.python_verifier import Verifier, verify
 
-    def _apply(self, event: Event) -> Turn | None:
-        match event:
-            case Press(at_ms, key):
-                if self._falling:
-                    self._falling.press(key, at_ms)
-            case Pause(_, length_ms):
-                count, total_ms = self._pauses_seen
-                self._pauses_seen = count + 1, total_ms + length_ms
-            case Lock():
-                self._rejection = self._foul(event) or self._input_mismatch(event)
-                if not self._rejection:
-                    return self._play(event)
-        return None
-
-    def _foul(self, lock: Lock) -> Rejection | None:
-        game, pair = self._game, self._game.pairs + 1
-        match game.foul(lock.placement, lock.at_ms):
-            case Foul.MOVE_AFTER_END:
-                return rejections.move_after_end(pair)
-            case Foul.TOO_EARLY:
-                return rejections.too_early(pair, lock.at_ms, game.appears_at_ms)
-            case Foul.TOO_LATE:
-                return rejections.too_late(pair, lock.at_ms, game.deadline_ms)
-            case Foul.UNREACHABLE:
-                return rejections.unreachable(pair, *lock.placement)
-            case None:
-                return None
-
-    def _input_mismatch(self, lock: Lock) -> Rejection | None:
-        falling = self._falling
-        if self._decoder.kind == LogKind.PLACEMENT or falling is None:
-            return None
-        falling.advance(lock.at_ms)
-        logged = (lock.at_ms, *lock.placement)
-        replayed = None
-        if falling.locked_at_ms is not None:
-            replayed = (falling.locked_at_ms, *falling.position.placement)
-        if replayed == logged:
-            return None
-        return rejections.input_mismatch(self._game.pairs + 1, logged, replayed)
-
-    def _play(self, lock: Lock) -> Turn:
-        turn = self._game.play(lock.placement, lock.at_ms)
-        self._game = turn.game
-        self._falling = turn.game.falling_pair()
-        self._pauses_counted = self._pauses_seen
-        return turn
-
-    def _result(self) -> Result:
-        game, tally = self._game, self._game.tally
-        pauses, paused_ms = self._pauses_counted
-        return Result(
-            score=game.score,
-            pairs=game.pairs,
-            ending=game.ending or Ending.QUIT,
-            play_ms=game.last_lock_ms,
-            pauses=pauses,
-            paused_ms=paused_ms,
-            chains=tally.chains,
-            popped=tally.popped,
-            melted=tally.melted,
-            ripened=tally.ripened,
-            all_clears=tally.all_clears,
-            board=game.board.rows(),
-        )
+__all__ = ["ENGINE_VARIABLE", "FALLBACK_CAUSE", "IMPLEMENTATION", "Verifier", "verify"]

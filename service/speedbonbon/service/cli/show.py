@@ -8,11 +8,11 @@ import click
 from speedbonbon.engine.game import Game, Turn
 from speedbonbon.engine.pieces import Pair
 from speedbonbon.replays.files import Replay, read_replays
+from speedbonbon.replays.python_verifier import Verifier
 from speedbonbon.replays.rejections import describe_placement
 from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.replays.text import InputError, name_of, printable
 from speedbonbon.replays.verdict import Rejection
-from speedbonbon.replays.verifier import Verifier
 from speedbonbon.service.cli import drawing
 from speedbonbon.service.cli.drawing import counted, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option

@@ -1,0 +1,1 @@
+"""The verifier again, in C, on top of `speedbonbon.engine.kernel`."""

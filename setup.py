@@ -1,0 +1,45 @@
+"""Builds the kernel. All else about the package is in pyproject.toml."""
+
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+ENGINE = Path("engine/speedbonbon/engine/kernel")
+REPLAYS = Path("replays/speedbonbon/replays/kernel")
+
+
+def extension(name: str, *sources: Path) -> Extension:
+    return Extension(
+        name,
+        sources=[source.as_posix() for source in sources],
+        depends=[header.as_posix() for part in (ENGINE, REPLAYS) for header in part.glob("*.h")],
+        include_dirs=["engine/speedbonbon", "replays/speedbonbon"],
+        # No -march: newer instructions are chosen at run time, so a wheel runs on any processor.
+        extra_compile_args=["-O3", "-g0", "-fvisibility=hidden"],
+    )
+
+
+extensions = cythonize(
+    [
+        extension(
+            "speedbonbon.engine.kernel.search_board",
+            ENGINE / "search_board.pyx",
+            ENGINE / "search.c",
+        ),
+        extension(
+            "speedbonbon.replays.kernel.verifier",
+            REPLAYS / "verifier.pyx",
+            REPLAYS / "replay.c",
+            ENGINE / "shake.c",
+        ),
+    ],
+    build_dir="build/cython",
+    include_path=["engine", "replays"],
+    compiler_directives={"language_level": 3, "auto_pickle": False},
+)
+for built in extensions:
+    # Where it does not compile, the Python engine runs. `cythonize` would not pass this on.
+    built.optional = True
+
+setup(ext_modules=extensions)
