@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
+from speedbonbon.replays.verifier import ENGINE_VARIABLE
 from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
 from speedbonbon.service.client import Client
@@ -28,7 +29,11 @@ class ChildServer:
         chosen = {"data": data, "grpc": "127.0.0.1:0", "admin": "127.0.0.1:0", **(settings or {})}
         command = [sys.executable, "-m", "speedbonbon.service", "serve", *flags]
         command += [f"--set={key}={value}" for key, value in chosen.items()]
-        environment = {k: v for k, v in os.environ.items() if not k.startswith(ENV_PREFIX)}
+        environment = {
+            k: v
+            for k, v in os.environ.items()
+            if not k.startswith(ENV_PREFIX) or k == ENGINE_VARIABLE
+        }
         with self.log_file.open("wb") as log:
             self.process = subprocess.Popen(command, stderr=log, env=environment)
 

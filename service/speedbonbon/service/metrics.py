@@ -8,6 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.verdict import Reason
+from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.facts import Judgement, Status
 
 _SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
@@ -22,8 +23,12 @@ class Metrics:
             {
                 "version": version("speedbonbon"),
                 "engine": ENGINE_VERSION,
+                "implementation": IMPLEMENTATION,
                 "python": platform.python_version(),
             }
+        )
+        self._gauge("kernel", "1 if the compiled kernel runs, 0 if the Python engine does.").set(
+            FALLBACK_CAUSE is None
         )
         self.ready = self._gauge("ready", "1 while calls can be answered and stored.")
         self.runs_started = self._counter("runs_started", "Runs started.", "mode")

@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.log import MAX_LOG_BYTES
+from speedbonbon.replays.verifier import FALLBACK_CAUSE
 from speedbonbon.service.errors import InvalidArgument, NotFound, quoted
 from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.workers import Workers
@@ -51,7 +52,8 @@ class Replayer:
             return outcome
 
         if log_bytes <= _SHORT_LOG_BYTES:
-            return await self._short.run(timed)
+            # The kernel is done with a short log sooner than a thread would have woken.
+            return await self._short.run(timed) if FALLBACK_CAUSE else timed()
         return await (self._long if ranked else self._checks).run(timed)
 
     def close(self) -> None:

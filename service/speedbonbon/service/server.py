@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
+import gc
 import signal
+import sys
 import time
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 import structlog
 
+from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.api.gateway import Gateway
 from speedbonbon.service.app import App
 from speedbonbon.service.clock import Clock, SystemClock
@@ -86,9 +89,17 @@ async def running(
 async def serve(settings: Settings, *, rebuild: bool) -> None:
     """Run until SIGTERM or SIGINT."""
     stop = asyncio.Event()
+    if FALLBACK_CAUSE:
+        log.warning("the slow Python engine runs instead of the kernel", cause=FALLBACK_CAUSE)
+    # A busy worker thread may keep the event loop waiting this long, several times a call.
+    sys.setswitchinterval(0.0005)
     async with running(settings, SystemClock(), rebuild=rebuild) as server:
         # Not before: a start-up has accepted nothing, so it may simply be killed.
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
-        log.info("ready", grpc=server.grpc, admin=server.admin, data=str(settings.data))
+        # What start-up made lives for good, and calls make next to no cycles.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        addresses = {"grpc": server.grpc, "admin": server.admin}
+        log.info("ready", **addresses, data=str(settings.data), engine=IMPLEMENTATION)
         await stop.wait()

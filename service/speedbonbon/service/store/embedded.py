@@ -45,6 +45,9 @@ from speedbonbon.service.store.schema import write_meta
 
 _RECENT_CHANGES = 16_384
 _CLOCK_STEP_MS = 2000
+_BUSY_COMMANDS = 6
+_GATHERING_GAP_S = 0.002
+_MOST_GATHERING_S = 0.02
 
 log = structlog.get_logger()
 
@@ -79,7 +82,9 @@ class EmbeddedLedger:
         self._today = date.min
         self._last_beat: Instant = clock.now()
         self._queue: list[_Command] = []
-        self._held: dict[Hashable, asyncio.Event] = {}
+        self._last_group_size = 0
+        self._held: dict[Hashable, list[asyncio.Future[None]]] = {}
+        """Each with those who wait for it."""
         self._recent: deque[Change] = deque(maxlen=_RECENT_CHANGES)
         self._committer: asyncio.Task[None] | None = None
         metrics.queue_depth.labels("commits").set_function(lambda: len(self._held))
@@ -251,30 +256,37 @@ class EmbeddedLedger:
         hashed = fact_table.request_key(state.salt, player_id, request_id)
         if hashed not in state.requests:
             return None
-        self._held[key] = asyncio.Event()
+        self._held[key] = []
         try:
             return await self._database.read(
                 lambda cursor: fact_table.find_request(cursor, hashed, player_id, request_id)
             )
         finally:
-            self._held.pop(key).set()
+            self._release(key)
 
     async def _ended(self, run_id: str) -> StoredRun:
         runs = await self._database.read(lambda cursor: fact_table.find_runs(cursor, [run_id]))
         return runs[run_id]
 
     async def _turn_for(self, key: Hashable) -> None:
-        while held := self._held.get(key):
-            await held.wait()
+        while key in self._held:
+            released = asyncio.get_running_loop().create_future()
+            self._held[key].append(released)
+            await released
         if not self.healthy:
             raise store_unavailable()
+
+    def _release(self, key: Hashable) -> None:
+        for released in self._held.pop(key):
+            if not released.cancelled():
+                released.set_result(None)
 
     def _commit(self, key: Hashable, facts: Sequence[Written]) -> "asyncio.Future[None]":
         """Queue the facts. They are committed even if the caller stops waiting."""
         if not self.healthy:
             raise store_unavailable()
         done = asyncio.get_running_loop().create_future()
-        self._held[key] = asyncio.Event()
+        self._held[key] = []
         self._queue.append(_Command(key, facts, done))
         if self._committer is None:
             self._committer = asyncio.create_task(self._commit_groups())
@@ -283,7 +295,9 @@ class EmbeddedLedger:
     async def _commit_groups(self) -> None:
         """Whatever arrives during one commit goes into the next."""
         while self._queue:
+            await self._gather_company()
             group, self._queue = self._queue, []
+            self._last_group_size = len(group)
             stored = False
             try:
                 if self.healthy:
@@ -294,7 +308,7 @@ class EmbeddedLedger:
                     log.exception("commit failed")
                 self._fail()
             for key, _, done in group:
-                self._held.pop(key).set()
+                self._release(key)
                 if done.cancelled():
                     continue
                 if stored:
@@ -302,6 +316,15 @@ class EmbeddedLedger:
                 else:
                     done.set_exception(store_unavailable())
         self._committer = None
+
+    async def _gather_company(self) -> None:
+        """A commit costs as much CPU as ten calls. Under load, wait while more keep arriving."""
+        if self._last_group_size + len(self._queue) < _BUSY_COMMANDS:
+            return
+        waiting, until = 0, time.monotonic() + _MOST_GATHERING_S
+        while waiting < len(self._queue) and time.monotonic() < until:
+            waiting = len(self._queue)
+            await asyncio.sleep(_GATHERING_GAP_S)
 
     async def _write(self, facts: Sequence[Written]) -> None:
         state = self._state

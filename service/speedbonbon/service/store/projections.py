@@ -15,8 +15,8 @@ from speedbonbon.service.store import projection_tables as tables
 from speedbonbon.service.store.database import Database
 from speedbonbon.service.summaries import Summary, best_entries, summary_of
 
-_CHANGES_AT_ONCE = 512
-_SAVE_AT_ROWS = 1024
+_CHANGES_AT_ONCE = 8192
+_SAVE_AT_ROWS = 2048
 _PAST_BOARDS_KEPT = 32
 _PAST_ENTRIES_KEPT = 500_000
 

@@ -1,0 +1,53 @@
+"""`make bench`: prints each figure as a ratio measured in this run. Linux only."""
+
+import itertools
+import tempfile
+from pathlib import Path
+
+import click
+
+from speedbonbon.replays import verifier
+from tests.benchmarks import kernel, service
+from tests.benchmarks.figures import Skipped
+
+
+@click.command()
+@click.option("--only", type=click.Choice(["kernel", "service"]))
+@click.option("--peer", type=Path, help="The peer's executable; see kernel.py.")
+@click.option("--stores", type=Path, help="Keep the generated stores here, for the next time.")
+@click.option("--millions", type=int, multiple=True, default=[1, 10], help="Stored runs.")
+def main(only, peer, stores, millions):
+    click.echo(f"Engine: {verifier.IMPLEMENTATION}\n")
+    click.echo("| work | ours | against | ratio | target | note |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as scratch:
+        sizes = [count * 1_000_000 for count in millions]
+        for figure in itertools.chain(
+            kernel.figures(peer) if only != "service" else (),
+            service.figures(stores or Path(scratch), sizes) if only != "kernel" else (),
+        ):
+            click.echo(f"| {' | '.join(_cells(figure))} |")
+
+
+def _cells(figure):
+    if isinstance(figure, Skipped):
+        return figure.work, "skipped", "", "", "", figure.reason
+    target = ""
+    if figure.met is not None:
+        bound = f"≥ {figure.at_least}" if figure.at_most is None else f"≤ {figure.at_most}"
+        target = f"{bound}: {'met' if figure.met else 'MISSED'}"
+    return (
+        figure.work,
+        f"{_number(figure.ours)} {figure.unit}",
+        f"{figure.against}: {_number(figure.theirs)} {figure.unit}",
+        f"{_number(figure.ratio)}×",
+        target,
+        figure.note,
+    )
+
+
+def _number(value):
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,208 @@
+"""The service against gRPC's and DuckDB's own limits, and against itself on a larger store."""
+
+import contextlib
+import itertools
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+import uuid
+from random import Random
+
+import duckdb
+import uvloop
+
+from speedbonbon.engine import Key
+from speedbonbon.replays.log import MAX_LOG_BYTES, LogKind, Press, encode_event
+from speedbonbon.service.callers import Role
+from speedbonbon.service.child_server import ChildServer
+from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
+from tests.benchmarks import load, stores
+from tests.benchmarks.figures import Figure
+from tests.benchmarks.load import Call, Target, measure
+
+_BOARD = "endless.classic-1.score"
+_ROUNDS = 5
+_BUSY_CALLS, _SINGLE_CALLS, _BOARD_CALLS = 4000, 400, 400
+_WRITES_A_SECOND, _BACKGROUND_WRITES = 500, 30_000
+_OPEN_RUNS = _ROUNDS * (_BUSY_CALLS + 3 * _SINGLE_CALLS) + _BACKGROUND_WRITES
+
+
+def figures(folder, sizes):
+    """`sizes` are numbers of stored runs. The ratios are those of the first."""
+    with _noop_server() as noop:
+        benches = []
+        for size in sizes:
+            benches.append(_Bench(folder / f"{size}-runs", size, noop))
+            yield from benches[-1].run()
+    first, *larger = benches
+    for bench in larger:
+        for name, median_us in bench.medians_us.items():
+            against = f"{first.size:,} runs"
+            yield Figure(
+                f"{name}, {bench.size:,} runs", median_us, against, first.medians_us[name], "µs", 2
+            )
+
+
+@contextlib.contextmanager
+def _noop_server():
+    command = [sys.executable, "-m", "tests.benchmarks.noop_server"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield Target(process.stdout.readline().strip(), process.pid)
+        finally:
+            process.terminate()
+
+
+class _Bench:
+    def __init__(self, data, size, noop):
+        self.data, self.size, self.noop = data, size, noop
+        self.medians_us = {}
+
+    def run(self):
+        if not self.data.exists():
+            draft = self.data.with_suffix(".draft")
+            shutil.rmtree(draft, ignore_errors=True)
+            uvloop.run(stores.fill(draft, self.size))
+            draft.rename(self.data)
+        runs = uvloop.run(stores.add_open_runs(self.data, _OPEN_RUNS))
+        began = time.perf_counter()
+        with ChildServer(self.data) as server:
+            ready_s = time.perf_counter() - began
+            self.ours = Target(server.grpc, server.process.pid)
+            self.reader = server.token("reader", Role.READER)
+            self.submits = iter(self._prepare(server, runs))
+            for work in (self._busy, self._single, self._batch, self._boards, self._long_logs):
+                for figure in work():
+                    yield figure._replace(work=f"{figure.work} [{self.size:,} runs]")
+            peak_mib = load.peak_memory_mib(self.ours.pid)
+        yield Figure(f"ready [{self.size:,} runs]", ready_s, "the limit", 15, "s", 1)
+        yield Figure(f"peak memory [{self.size:,} runs]", peak_mib, "the limit", 2048, "MiB", 1)
+
+    def _prepare(self, server, runs):
+        """Each token is shown to the server once, as the StartRun of its run would have done."""
+        greetings, submits = [], []
+        for player_id, run_id, game in runs:
+            token = server.token(player_id)
+            get = run_pb2.GetRunRequest(run_id=run_id)
+            submit = run_pb2.SubmitRunRequest(run_id=run_id, log=game.log, claimed_score=game.score)
+            greetings.append(Call(load.GET_RUN, get.SerializeToString(), token))
+            submits.append(Call(load.SUBMIT, submit.SerializeToString(), token))
+        measure(self.ours, greetings, 64)
+        self.sample_submit = submits[0]
+        return submits
+
+    def _take(self, count):
+        return list(itertools.islice(self.submits, count))
+
+    def _against_noop(self, make_calls, in_flight=1):
+        """In alternating rounds, so that a busy moment of the machine hits both."""
+        ours = theirs = load.NOTHING
+        for _ in range(_ROUNDS):
+            calls = make_calls()
+            theirs += measure(self.noop, calls, in_flight)
+            ours += measure(self.ours, calls, in_flight)
+        return ours, theirs
+
+    def _busy(self):
+        ours, noop = self._against_noop(lambda: self._take(_BUSY_CALLS), 64)
+        _check_verified(map(replay_pb2.Verdict.FromString, ours.replies))
+        self.noop_calls_a_second = noop.calls_a_second
+        yield Figure(
+            "SubmitRun, 64 in flight, server CPU",
+            *(ours.cpu_us_a_call, "a no-op call", noop.cpu_us_a_call, "µs", 2.5),
+            note=f"{ours.calls_a_second:,.0f} calls/s, {ours.tail}",
+        )
+
+    def _single(self):
+        commits_us = []
+
+        def calls():
+            commits_us.extend(_single_row_commits_us(self.data, self.sample_submit.request))
+            return self._take(_SINGLE_CALLS)
+
+        ours, noop = self._against_noop(calls)
+        _check_verified(map(replay_pb2.Verdict.FromString, ours.replies))
+        self.medians_us["SubmitRun"] = ours.median_us
+        floor_us = noop.median_us + statistics.median(commits_us)
+        yield Figure(
+            "SubmitRun, one at a time, median",
+            *(ours.median_us, "a no-op call and a commit", floor_us, "µs", 1.5),
+            note=ours.tail,
+        )
+
+    def _batch(self):
+        games = itertools.islice(itertools.cycle(stores.games()), 256)
+        request = replay_pb2.BatchVerifyReplaysRequest(replays=[_replay(*game) for game in games])
+        ours = measure(
+            self.ours, [Call(load.BATCH, request.SerializeToString(), self.reader)] * 300, 4
+        )
+        _check_verified(replay_pb2.BatchVerifyReplaysResponse.FromString(ours.replies[0]).verdicts)
+        yield Figure(
+            "BatchVerifyReplays, replays",
+            *(256 * ours.calls_a_second, "no-op calls", self.noop_calls_a_second, "/s"),
+            at_least=4,
+            note=ours.tail,
+        )
+
+    def _boards(self):
+        random = Random(0)
+
+        def page(**options):
+            request = leaderboard_pb2.GetLeaderboardRequest(board=_BOARD, **options)
+            return Call(load.BOARD, request.SerializeToString(), self.reader)
+
+        def top():
+            return [page(page_size=100)] * _BOARD_CALLS
+
+        def around():
+            players = (stores.player(random.randrange(stores.PLAYERS)) for _ in range(_BOARD_CALLS))
+            return [page(page_size=21, around_player_id=player_id) for player_id in players]
+
+        writes = self._take(_BACKGROUND_WRITES)
+        with load.in_background(self.ours, writes, 16, _WRITES_A_SECOND):
+            for name, calls, limit in (("top 100", top, 5), ("rank and 20 neighbours", around, 15)):
+                ours, noop = self._against_noop(calls)
+                total = leaderboard_pb2.Leaderboard.FromString(ours.replies[0]).total_size
+                self.medians_us[name] = ours.median_us
+                yield Figure(
+                    f"{name}, median",
+                    *(ours.median_us, "a no-op call", noop.median_us, "µs", limit),
+                    note=f"{total:,} players, {_WRITES_A_SECOND} submits/s, {ours.tail}",
+                )
+
+    def _long_logs(self):
+        turn = encode_event(Press(0, Key.TURN_RIGHT), 0)
+        log = LogKind.INPUT.header.ljust(MAX_LOG_BYTES, turn)
+        request = replay_pb2.VerifyReplayRequest(replay=_replay(bytes(16), log, None))
+        flood = [Call(load.VERIFY, request.SerializeToString(), self.reader)] * 100_000
+        calm = measure(self.ours, self._take(_ROUNDS * _SINGLE_CALLS))
+        with load.in_background(self.ours, flood, 2):
+            busy = measure(self.ours, self._take(_ROUNDS * _SINGLE_CALLS))
+        yield Figure(
+            "SubmitRun beside 2 MiB logs, median",
+            *(busy.median_us, "without them", calm.median_us, "µs", 3),
+            note=busy.tail,
+        )
+
+
+def _replay(seed, log, score):
+    return replay_pb2.Replay(mode=replay_pb2.MODE_ENDLESS, seed=seed, log=log, claimed_score=score)
+
+
+def _check_verified(verdicts):
+    if wrong := [verdict for verdict in verdicts if verdict.status != replay_pb2.Verdict.VERIFIED]:
+        raise RuntimeError(f"{len(wrong)} runs were not verified, such as {wrong[0]}")
+
+
+def _single_row_commits_us(folder, payload):
+    """On the same disk, into a new table of two columns."""
+    path = folder / "baseline.duckdb"
+    with duckdb.connect(path) as db:
+        db.execute("CREATE OR REPLACE TABLE runs (id VARCHAR PRIMARY KEY, log BLOB)")
+        for _ in range(_SINGLE_CALLS):
+            row, began = (str(uuid.uuid4()), payload), time.perf_counter()
+            db.execute("INSERT INTO runs VALUES (?, ?)", row)
+            yield (time.perf_counter() - began) * 1e6
+    path.unlink()

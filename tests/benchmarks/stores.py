@@ -1,0 +1,146 @@
+"""Data folders to measure on: many synthetic past runs, and open runs with simulated games."""
+
+import asyncio
+import contextlib
+import functools
+import time
+import uuid
+from datetime import date
+from random import Random
+from typing import NamedTuple
+
+import msgspec
+import structlog
+
+from speedbonbon.engine import CLASSIC_1, Mode
+from speedbonbon.replays import verify
+from speedbonbon.replays.simulated import simulate
+from speedbonbon.service.app import App
+from speedbonbon.service.clock import DAY_MS, HOUR_MS, Instant, SystemClock
+from speedbonbon.service.config import Settings
+from speedbonbon.service.facts import Judgement, Start, Status, new_run_id
+from speedbonbon.service.store.fact_table import KINDS
+from speedbonbon.service.store.schema import write_meta
+
+PLAYERS = 1_000_000
+_RUNS_A_DAY = 100_000
+
+
+class Game(NamedTuple):
+    seed: bytes
+    log: bytes
+    score: int
+
+
+class OpenRun(NamedTuple):
+    player_id: str
+    run_id: str
+    game: Game
+
+
+@functools.cache
+def games():
+    """Simulated endless games of 100 pairs, as input logs."""
+    seeds = [Random(number).randbytes(16) for number in range(32)]
+    played = [(seed, simulate(CLASSIC_1, Mode.ENDLESS, seed, pairs=100)) for seed in seeds]
+    return [Game(seed, game.log, game.score) for seed, game in played if game.game.pairs == 100]
+
+
+def player(number):
+    return f"player-{number:07}"
+
+
+@contextlib.asynccontextmanager
+async def _opened(folder):
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
+    app = App(Settings(data=folder, database_memory_mib=4096), SystemClock())
+    app.database.lock_folder()
+    await app.database.open()
+    await app.ledger.open(app.replayer.rulesets)
+    try:
+        yield app
+    finally:
+        await app.ledger.close()
+        await app.database.close()
+
+
+async def add_open_runs(folder, count):
+    """Runs that began an hour ago, so that a whole game is not faster than the clock."""
+    random, runs = Random(), []
+    async with _opened(folder) as app:
+        began = Instant(app.clock.now().wall_ms - HOUR_MS, 0, "earlier")
+        for _ in range(count):
+            run_id, player_id = new_run_id(began.wall_ms), player(random.randrange(PLAYERS))
+            runs.append(OpenRun(player_id, run_id, random.choice(games())))
+        for first in range(0, count, 1000):
+            await asyncio.gather(*(_start(app, run, began) for run in runs[first : first + 1000]))
+    return runs
+
+
+def _start(app, run, began):
+    start = _start_fact(run, began, app.ledger.today(), str(uuid.uuid4()))
+    return app.ledger.start(run.player_id, "", lambda _: (start, []))
+
+
+def _start_fact(run, began, day, request_id):
+    return Start(
+        *(run.run_id, run.player_id, Mode.ENDLESS, CLASSIC_1.id, run.game.seed, True, day),
+        started=began,
+        due_ms=began.wall_ms + DAY_MS,
+        request_id=request_id,
+    )
+
+
+async def fill(folder, runs):
+    """Store judged runs of a million players: real facts and logs, but with random scores.
+
+    The facts are written by SQL, because the API would take an hour. The service's own code
+    then builds the projections.
+    """
+    async with _opened(folder) as app:
+        players = [(n, player(n), app.ledger.player_key(player(n))) for n in range(PLAYERS)]
+        await app.database.write(lambda db: _insert_facts(db, runs, players))
+    async with _opened(folder) as app:
+        await app.projections.open()
+        await app.projections.save()
+
+
+def _insert_facts(db, runs, players):
+    db.execute("CREATE TEMP TABLE players (number BIGINT, id VARCHAR, key BIGINT)")
+    with db.appender("players") as appender:
+        appender.append_rows(players)
+    game, day = games()[0], date(1999, 9, 9)
+    start = _start_fact(OpenRun("@player", "@run", game), Instant(777, 0, "past"), day, "@run")
+    result = msgspec.structs.replace(verify(CLASSIC_1, Mode.ENDLESS, *game[:2]), score=888)
+    verdict = Judgement(
+        *("@run", "@player", Mode.ENDLESS, CLASSIC_1.id, True, day, Status.VERIFIED, 777),
+        *(bytes(32), "1", "synthetic"),
+        result=result,
+    )
+    parameters = {
+        "start": msgspec.json.encode(start).decode(),
+        "verdict": msgspec.json.encode(verdict).decode(),
+        "log": game.log,
+        "first_ms": int(time.time() * 1000) - (runs // _RUNS_A_DAY + 2) * DAY_MS,
+    }
+    for first in range(0, runs, _RUNS_A_DAY):
+        db.execute(
+            f"""
+            INSERT INTO facts
+            SELECT 2 * n + 1 + judged, if(judged = 1, {KINDS[Judgement]}, {KINDS[Start]}),
+                run_id, key, if(judged = 1, NULL, hash(n) >> 32),
+                if(judged = 1, $verdict, $start)
+                    .replace(':888,', ':' || hash(n, 1) % 50000 || ',').replace('777', ms::VARCHAR)
+                    .replace('{day}', epoch_ms(ms)::DATE::VARCHAR)
+                    .replace('@run', run_id::VARCHAR).replace('@player', id),
+                if(judged = 1, $log, NULL)
+            FROM (
+                SELECT n, $first_ms + n * {DAY_MS // _RUNS_A_DAY} AS ms,
+                    printf('%012x%020x', ms, hash(n))::UUID AS run_id
+                FROM range({first}, {first + _RUNS_A_DAY}) numbers(n)
+            ) JOIN players ON number = n % {PLAYERS}, range(2) halves(judged)
+            ORDER BY 1
+            """,
+            parameters,
+        )
+    write_meta(db, open_floor=2 * runs)
