@@ -8,6 +8,14 @@ from setuptools import Extension, setup
 ENGINE = Path("engine/speedbonbon/engine/kernel")
 REPLAYS = Path("replays/speedbonbon/replays/kernel")
 
+# No -march: newer instructions are chosen at run time, so that a wheel runs on any processor.
+COMPILER_OPTIONS = [
+    "-O3",
+    "-g0",
+    "-fvisibility=hidden",
+    "-fno-tree-slp-vectorize",  # With it on, GCC makes a turn key cost twice as much.
+]
+
 
 def extension(name: str, *sources: Path) -> Extension:
     return Extension(
@@ -15,8 +23,7 @@ def extension(name: str, *sources: Path) -> Extension:
         sources=[source.as_posix() for source in sources],
         depends=[header.as_posix() for part in (ENGINE, REPLAYS) for header in part.glob("*.h")],
         include_dirs=["engine/speedbonbon", "replays/speedbonbon"],
-        # No -march: newer instructions are chosen at run time, so a wheel runs on any processor.
-        extra_compile_args=["-O3", "-g0", "-fvisibility=hidden"],
+        extra_compile_args=COMPILER_OPTIONS,
     )
 
 
@@ -36,7 +43,7 @@ extensions = cythonize(
     ],
     build_dir="build/cython",
     include_path=["engine", "replays"],
-    compiler_directives={"language_level": 3, "auto_pickle": False},
+    compiler_directives={"language_level": 3, "auto_pickle": False, "binding": False},
 )
 for built in extensions:
     # Where it does not compile, the Python engine runs. `cythonize` would not pass this on.

@@ -1,1 +1,1 @@
-"""The rules again, in C on bitboards. Each header follows the Python module of the same name."""
+"""The rules again, in C on bitboards. Headers are named after the modules they follow."""

@@ -57,18 +57,25 @@ INLINE void drop_piece(Board *board, int column, Piece piece) {
     FOR_BITS(bit, PIECE_BITS) board->planes[bit] |= only_if(piece >> bit & 1, cell);
 }
 
+INLINE void put_bonbon(Board *board, Plane cell, unsigned colour) {
+#define ALL {UINT64_MAX, UINT64_MAX}
+    // The bits of `bonbon(colour)`, each spread over a plane.
+    static const Words bits_of_kind[COLOURS][KIND_BITS] = {
+        {ALL, {0}, {0}}, {{0}, ALL, {0}}, {ALL, ALL, {0}}, {{0}, {0}, ALL}, {ALL, {0}, ALL},
+    };
+#undef ALL
+    FOR_BITS(bit, KIND_BITS) board->planes[bit] |= cell & (Plane)bits_of_kind[colour][bit];
+}
+
 // The placement must be on the board.
 INLINE void drop_pair(Board *board, Pair pair, Placement placement) {
-    bool partner_is_lower = rotation_of(placement) == BELOW;
-    Piece first = bonbon(partner_is_lower ? pair.partner : pair.pivot);
-    Piece second = bonbon(partner_is_lower ? pair.pivot : pair.partner);
+    // Without a branch, because no processor can predict a player's rotation.
+    unsigned swap = (pair.pivot ^ pair.partner) * (rotation_of(placement) == BELOW);
     Plane taken = occupied(board);
-    Plane first_lands = landing_cell(taken, pivot_column(placement));
-    Plane second_lands = landing_cell(taken | first_lands, partner_column(placement));
-    FOR_BITS(bit, KIND_BITS) {
-        board->planes[bit] |=
-            only_if(first >> bit & 1, first_lands) | only_if(second >> bit & 1, second_lands);
-    }
+    Plane first = landing_cell(taken, pivot_column(placement));
+    Plane second = landing_cell(taken | first, partner_column(placement));
+    put_bonbon(board, first, pair.pivot ^ swap);
+    put_bonbon(board, second, pair.partner ^ swap);
 }
 
 // Count every candy down by one, as a subtraction in all cells at once. Gives those that ripened.

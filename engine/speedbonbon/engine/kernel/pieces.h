@@ -13,15 +13,23 @@ INLINE Piece ripening_candy(unsigned colour, unsigned countdown) {
     return bonbon(colour) | countdown << KIND_BITS;
 }
 
+enum { COLOURS = 5 };
+
 typedef struct {
     uint8_t pivot, partner;
 } Pair;
 
 enum { ABOVE, RIGHT, BELOW, LEFT, ROTATIONS };
 
-INLINE int partner_columns(int rotation) { return (rotation == RIGHT) - (rotation == LEFT); }
+INLINE int partner_columns(int rotation) {
+    static const int8_t columns[ROTATIONS] = {[RIGHT] = 1, [LEFT] = -1};
+    return columns[rotation];
+}
 
-INLINE int partner_rows(int rotation) { return (rotation == ABOVE) - (rotation == BELOW); }
+INLINE int partner_rows(int rotation) {
+    static const int8_t rows[ROTATIONS] = {[ABOVE] = 1, [BELOW] = -1};
+    return rows[rotation];
+}
 
 // The pivot's column times four, plus the rotation, as in the move log.
 typedef uint8_t Placement;

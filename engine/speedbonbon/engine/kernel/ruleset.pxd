@@ -1,4 +1,4 @@
-# Cython fills these from dictionaries with the same keys.
+# Cython fills these from the dictionaries of `structs.py`.
 
 from libc.stdint cimport uint16_t, uint32_t
 

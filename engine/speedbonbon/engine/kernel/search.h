@@ -1,4 +1,4 @@
-// What a computer player's search calls. Each entry point exists once for each path.
+// What a computer player's search calls. An evaluation function belongs beside `play_moves`.
 #pragma once
 
 #include <stddef.h>
@@ -11,6 +11,6 @@ typedef struct {
 } Move;
 
 // Place, ripen and resolve for each move in turn. Writes each move's steps, and gives the points
-// of all. The placements must be on the board.
+// of all. The colours must be below COLOURS, and the placements on the board.
 uint64_t play_moves(Path path, Board *board, const ChainRules *rules, const Move *moves,
                     size_t move_count, uint8_t *steps);

@@ -9,15 +9,13 @@ from libc.string cimport memcmp, memcpy
 from speedbonbon.engine.kernel.paths cimport Path, runnable_paths
 from speedbonbon.engine.kernel.ruleset cimport ChainRules
 
-from msgspec.structs import asdict
-
 from speedbonbon.engine.board import PLACEMENTS
-from speedbonbon.engine.pieces import Colour
+from speedbonbon.engine.kernel import structs
 from speedbonbon.engine.planes import from_planes, to_planes
 
 
 cdef extern from "engine/kernel/planes.h":
-    enum: COLUMNS, ROTATIONS
+    enum: COLOURS, COLUMNS, ROTATIONS
 
     ctypedef struct Board:
         pass
@@ -41,7 +39,6 @@ cdef extern from "engine/kernel/search.h":
 
 cdef dict _PATHS = runnable_paths()
 cdef tuple _PLACEMENTS = PLACEMENTS
-cdef int _COLOURS = len(Colour)
 cdef str _BAD_MOVE = "a move needs two colours and a placement on the board"
 
 PATHS = tuple(_PATHS)
@@ -56,7 +53,7 @@ cdef inline int _field(record, Py_ssize_t index, int limit) except -1:
 
 
 cdef inline int _check(Move move) except -1:
-    if max(move.pair.pivot, move.pair.partner) >= _COLOURS or not is_on_board(move.placement):
+    if max(move.pair.pivot, move.pair.partner) >= COLOURS or not is_on_board(move.placement):
         raise ValueError(_BAD_MOVE)
     return 0
 
@@ -76,7 +73,7 @@ cdef class KernelBoard:
         cdef bytes planes = to_planes(board)
         cdef KernelBoard made = KernelBoard.__new__(KernelBoard)
         memcpy(&made._board, <const char *>planes, sizeof(Board))
-        made._rules = asdict(ruleset)
+        made._rules = structs.chain_rules(ruleset)
         made._path = _PATHS[path]
         return made
 
@@ -98,8 +95,8 @@ cdef class KernelBoard:
     def play(self, pair, placement):
         cdef Move move
         cdef uint8_t steps
-        move.pair.pivot = _field(pair, 0, _COLOURS)
-        move.pair.partner = _field(pair, 1, _COLOURS)
+        move.pair.pivot = _field(pair, 0, COLOURS)
+        move.pair.partner = _field(pair, 1, COLOURS)
         move.placement = _field(placement, 0, COLUMNS) * ROTATIONS + _field(placement, 1, ROTATIONS)
         _check(move)
         cdef KernelBoard after = self._twin()

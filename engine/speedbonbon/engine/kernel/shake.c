@@ -19,7 +19,9 @@ static const uint8_t ROTATION_OFFSETS[SHAKE_LANES] = {
 
 #define FOR_SIDE(index) _Pragma("GCC unroll 5") for (int index = 0; index < SIDE; index++)
 
-INLINE uint64_t rotated(uint64_t lane, unsigned bits) { return lane << bits | lane >> (-bits & 63); }
+INLINE uint64_t rotated(uint64_t lane, unsigned bits) {
+    return lane << bits | lane >> (-bits & 63);
+}
 
 // The standard's five steps: theta, then rho, pi and chi row by row, then iota.
 INLINE void keccak_round(const uint64_t *restrict from, uint64_t *restrict to, int round) {

@@ -83,7 +83,7 @@ FOR_AVX2 static Damage consume_avx2(Replay *replay, const Rules *rules, Cursor c
     return consume(replay, rules, cursor, trace);
 }
 
-// Consume bytes that begin at `decoded_size`, and keep those of an event that they leave unfinished.
+// Consume bytes that begin at `decoded_size`, and keep those of an event that is left unfinished.
 static void consume_and_keep(Consumer *consumer, Replay *replay, const Rules *rules,
                              const uint8_t *data, size_t size, Trace *trace) {
     uint64_t decoded_before = replay->decoded_size;

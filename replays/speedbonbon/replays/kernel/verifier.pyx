@@ -7,11 +7,10 @@ from libc.stdint cimport uint8_t
 from libc.string cimport memcpy
 
 from speedbonbon.engine.kernel.paths cimport Path, runnable_paths
-from speedbonbon.engine.kernel.ruleset cimport MAX_HEATS, Rules
+from speedbonbon.engine.kernel.ruleset cimport Rules
 from speedbonbon.replays.kernel.replay cimport *
 
-from msgspec.structs import asdict
-
+from speedbonbon.engine.kernel import structs
 from speedbonbon.engine.ruleset import Mode
 
 include "verdict.pxi"
@@ -38,13 +37,8 @@ cdef class _ModeRules:
     cdef object ruleset  # Kept alive, so that no other ruleset can get its id.
 
     def __cinit__(self, ruleset, mode):
-        numbers = asdict(ruleset)
+        self.rules = structs.rules(ruleset, mode)
         self.ruleset = ruleset
-        self.rules = numbers | {
-            "chain": numbers,
-            "pair_limit": ruleset.pair_limit(mode),
-            "fall_ms_by_heat": [ruleset.fall_ms(mode, 1 + index) for index in range(MAX_HEATS)],
-        }
 
 
 # By id, because hashing a ruleset takes as long as replaying several pairs.
