@@ -1,6 +1,7 @@
 """Games set up by hand, and strategies for any ruleset and any board."""
 
 from dataclasses import dataclass
+from random import Random
 
 from hypothesis import strategies as st
 
@@ -65,3 +66,16 @@ open_skylines = st.builds(
         for column in range(COLUMNS)
     ),
 )
+
+
+@st.composite
+def _boards(draw) -> Board:
+    """Few colours make large groups, and many make long chains."""
+    colours = draw(st.lists(st.sampled_from(Colour), min_size=1, max_size=5, unique=True))
+    candy = [Candy(), *(Candy(colour, draw(st.integers(1, 7))) for colour in colours)]
+    pieces = 4 * colours + draw(st.sampled_from([[], candy]))
+    random = Random(draw(st.integers(0, 2**32)))
+    return Board(tuple(tuple(random.choices(pieces, k=draw(_heights))) for _ in range(COLUMNS)))
+
+
+boards = _boards()

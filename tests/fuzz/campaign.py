@@ -1,0 +1,118 @@
+"""Fuzzes the kernel under AddressSanitizer and UBSan: python -m tests.fuzz.campaign FOLDER."""
+
+import base64
+import subprocess
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+import click
+
+from speedbonbon.engine import CLASSIC_1, Mode, Ruleset
+from speedbonbon.engine.generators import SEED_BYTES
+from speedbonbon.engine.kernel import structs
+from speedbonbon.engine.ruleset import BOUNDS
+from speedbonbon.replays import LogKind
+from speedbonbon.replays.simulated import simulate
+from tests.replays.helpers import CASES
+from tests.replays.implementations import assert_kernel_agrees
+
+ROOT = Path(__file__).parents[2]
+KERNEL_SOURCES = [
+    ROOT / "engine/speedbonbon/engine/kernel/search.c",
+    ROOT / "engine/speedbonbon/engine/kernel/shake.c",
+    ROOT / "replays/speedbonbon/replays/kernel/replay.c",
+]
+INCLUDES = [f"-I{ROOT / part}/speedbonbon" for part in ("engine", "replays")]
+WARNINGS = ["-Wall", "-Wextra", "-Werror"]
+SANITIZING_CLANG = ["clang", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all"]
+
+_MAX_INPUT_BYTES = 8192
+
+
+def _ruleset(choose) -> Ruleset:
+    numbers = {name: choose(name, bounds) for name, bounds in BOUNDS.items()}
+    return Ruleset(id="fuzzed", **numbers | {"fall_times_ms": (numbers["fall_times_ms"],)})
+
+
+def _setups() -> list[tuple[Ruleset, Mode]]:
+    """`classic-1`, both corners of the bounds, and mixtures of the three."""
+    random = Random(0)
+
+    def mixed(name, bounds):
+        usual = 100 if name == "fall_times_ms" else getattr(CLASSIC_1, name)
+        return random.choice([usual, usual, bounds.least, bounds.most])
+
+    corners = [_ruleset(lambda _, bounds: bounds.least), _ruleset(lambda _, bounds: bounds.most)]
+    return [
+        *((ruleset, mode) for ruleset in [CLASSIC_1, *corners] for mode in Mode),
+        *((_ruleset(mixed), mode) for _ in range(8) for mode in Mode),
+    ]
+
+
+SETUPS = _setups()
+
+
+def _initialiser(value) -> str:
+    match value:
+        case dict():
+            return "{" + ", ".join(f".{key} = {_initialiser(value[key])}" for key in value) + "}"
+        case list():
+            return "{" + ", ".join(map(str, value)) + "}"
+    return str(value)
+
+
+def build(compiler: list[str], main_source: str, folder: Path) -> Path:
+    """Compile one of the programs beside this file, with the kernel and the table of setups."""
+    rows = (_initialiser(structs.rules(*setup)) for setup in SETUPS)
+    (folder / "setups.inc").write_text(",\n".join(rows) + "\n")
+    source = Path(__file__).with_name(main_source)
+    program = folder.resolve() / source.stem
+    options = [*WARNINGS, *INCLUDES, f"-I{folder}", "-o", program]
+    subprocess.run([*compiler, *options, source, *KERNEL_SOURCES], check=True)
+    return program
+
+
+def known_games(pairs: int) -> Iterator[tuple[int, bytes, bytes]]:
+    """A setup's number, a seed and a log: the committed cases, and simulated games of each."""
+    for case in CASES.values():
+        number = SETUPS.index((CLASSIC_1, Mode(case["mode"])))
+        yield number, bytes.fromhex(case["seed"]), base64.b64decode(case["log"])
+    for number, setup in enumerate(SETUPS):
+        seed = Random(number).randbytes(SEED_BYTES)
+        for kind in LogKind:
+            yield number, seed, simulate(*setup, seed, pairs=pairs, kind=kind).log
+
+
+def fuzz(folder: Path, *limits: str, pairs: int) -> subprocess.CompletedProcess:
+    """Build the harness and run libFuzzer. A finding is saved in the folder."""
+    corpus = folder / "corpus"
+    corpus.mkdir(parents=True, exist_ok=True)
+    # It starts from real games, because random bytes would hardly get past the first pair.
+    for index, (number, seed, log) in enumerate(known_games(pairs)):
+        (corpus / f"seed-{index}").write_bytes(bytes([number, index % 256]) + seed + log)
+    harness = build([*SANITIZING_CLANG, "-O1", "-g"], "harness.c", folder)
+    options = [f"-max_len={_MAX_INPUT_BYTES}", "-timeout=10", "-print_final_stats=1", *limits]
+    return subprocess.run([harness, *options, "corpus"], cwd=folder, check=False)
+
+
+def compare_with_python(data: bytes) -> None:
+    setup = SETUPS[data[0] % len(SETUPS)]
+    assert_kernel_agrees(*setup, data[2 : 2 + SEED_BYTES], data[2 + SEED_BYTES :])
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--seconds", default=600, show_default=True)
+def main(folder: Path, seconds: int) -> None:
+    if fuzz(folder, f"-max_total_time={seconds}", pairs=150).returncode:
+        raise click.ClickException(f"the fuzzer has a finding, in {folder}")
+    inputs = [path.read_bytes() for path in (folder / "corpus").iterdir()]
+    inputs = [data for data in inputs if len(data) >= 2 + SEED_BYTES]
+    for data in inputs:
+        compare_with_python(data)
+    click.echo(f"No finding, and the Python verifier agrees on all {len(inputs)} inputs kept.")
+
+
+if __name__ == "__main__":
+    main()
