@@ -12,9 +12,10 @@ from msgspec.structs import replace
 from speedbonbon.engine import CLASSIC_1, Key, Mode, Ruleset, search_board
 from speedbonbon.engine.board import PLACEMENTS
 from speedbonbon.engine.motion import STEERING_KEYS
+from speedbonbon.engine.ruleset import MAX_HEATS
 from speedbonbon.replays import LogKind, Recorder, python_verifier
 from speedbonbon.replays.files import verdict_record
-from speedbonbon.replays.log import Lock, Press, decode, encode
+from speedbonbon.replays.log import Lock, Press, decode, encode, encode_event
 from speedbonbon.replays.simulated import keys_for
 from tests.engine.helpers import SEED, modes, rulesets, seeds
 from tests.replays.helpers import CASES, setups
@@ -169,3 +170,13 @@ def test_a_clock_beyond_32_bits_does_not_wrap():
     waiting = [Press(number * 2**24, Key.LEFT) for number in range(1, 257)]
     log = encode(LogKind.INPUT, [*waiting, Lock(2**32, PLACEMENTS[8])])
     assert_kernel_agrees(CLASSIC_1, Mode.ENDLESS, SEED, log)
+
+
+def test_every_heat_has_its_own_deadline():
+    fall_times_ms = tuple(range(100, 100 + MAX_HEATS))
+    setup = Ruleset(id="hot", heat_pairs=1, fall_times_ms=fall_times_ms), Mode.ENDLESS, SEED
+    recorder = Recorder(*setup, LogKind.PLACEMENT)
+    for _ in range(MAX_HEATS + 2):
+        too_late = Lock(recorder.game.deadline_ms + 1, PLACEMENTS[8])
+        assert_kernel_agrees(*setup, recorder.log + encode_event(too_late, recorder.now_ms))
+        recorder.lock(tidy_placement(recorder.game), recorder.game.deadline_ms)
