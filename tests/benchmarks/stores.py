@@ -113,7 +113,7 @@ def _insert_facts(db, runs, players):
     start = _start_fact(OpenRun("@player", "@run", game), Instant(777, 0, "past"), day, "@run")
     result = msgspec.structs.replace(verify(CLASSIC_1, Mode.ENDLESS, *game[:2]), score=888)
     verdict = Judgement(
-        *("@run", "@player", Mode.ENDLESS, CLASSIC_1.id, True, day, Status.VERIFIED, 777),
+        *("@run", "@player", Mode.ENDLESS, CLASSIC_1.id, True, day, Status.VERIFIED, start.started),
         *(bytes(32), "1", "synthetic"),
         result=result,
     )

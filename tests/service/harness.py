@@ -20,7 +20,7 @@ from speedbonbon.replays import LogKind
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
-from speedbonbon.service.client import CallError, Client
+from speedbonbon.service.client import CallError, Moderator
 from speedbonbon.service.clock import Instant
 from speedbonbon.service.config import load_settings
 from speedbonbon.service.keys import TOKEN_KEY, load_secret
@@ -115,7 +115,7 @@ class Server:
     def client(self, player="p", role=Role.PLAYER):
         """A client that does not retry, so that a test sees every error."""
         if (player, role) not in self._clients:
-            client = Client(self.address, self.token(player, role), retry_seconds=0)
+            client = Moderator(self.address, self.token(player, role), retry_seconds=0)
             self._clients[player, role] = client
         return self._clients[player, role]
 

@@ -19,13 +19,13 @@ def score(server, player, points, chain=0, mode=Mode.ENDLESS, status=Status.VERI
     judgement = Judgement(
         *(getattr(start, name) for name in Judgement.__struct_fields__[:6]),
         status=status,
-        judged_ms=server.clock.now().wall_ms,
+        received=server.clock.now(),
         log_hash=b"",
         engine_version="1",
         policy="",
         result=msgspec.structs.replace(_NOTHING, score=points, chains=chains),
     )
-    wait_for(server.app.ledger.judge(judgement, EMPTY_LOG))
+    wait_for(server.app.ledger.judge(judgement, EMPTY_LOG, 0))
     return run_id
 
 

@@ -117,7 +117,7 @@ class Game:
         chain = resolve(board, ruleset)
         board, points = chain.board, chain.points
 
-        pending = self.pending_candy + _wave(ruleset, number)
+        pending = self.pending_candy + wave_after(ruleset, number)
         if chain.is_all_clear:
             points += ruleset.all_clear_points
             pending = 0
@@ -150,7 +150,7 @@ def delay_ms(ruleset: Ruleset, chain: Chain, candy_dropped: int) -> int:
     )
 
 
-def _wave(ruleset: Ruleset, pair_number: int) -> int:
+def wave_after(ruleset: Ruleset, pair_number: int) -> int:
     """The candy that this pair adds to the pending count."""
     waves, pairs_since = divmod(pair_number, ruleset.wave_pairs)
     return 0 if pairs_since else waves + ruleset.wave_base_candy

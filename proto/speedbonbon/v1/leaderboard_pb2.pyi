@@ -48,15 +48,17 @@ class Board(_message.Message):
     CLOSE_TIME_FIELD_NUMBER: _builtins.int
     FINAL_TIME_FIELD_NUMBER: _builtins.int
     FINAL_FIELD_NUMBER: _builtins.int
+    REQUIRED_EVIDENCE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Such as "endless.classic-1.score" or "daily.classic-1.2027-03-28.chain"."""
     mode: _replay_pb2.Mode.ValueType
     ruleset: _builtins.str
     measure: Global___Board.Measure.ValueType
     day: _builtins.str
-    """This and the rest are for daily boards only."""
+    """This and the next three are for daily boards only."""
     final: _builtins.bool
     """No more runs can arrive. A moderator's decision can still change it."""
+    required_evidence: _replay_pb2.Evidence.ValueType
     @_builtins.property
     def close_time(self) -> _timestamp_pb2.Timestamp:
         """When the day turns, and no more runs start on this board."""
@@ -76,10 +78,11 @@ class Board(_message.Message):
         close_time: _timestamp_pb2.Timestamp | None = ...,
         final_time: _timestamp_pb2.Timestamp | None = ...,
         final: _builtins.bool = ...,
+        required_evidence: _replay_pb2.Evidence.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["close_time", b"close_time", "final_time", b"final_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_time", b"close_time", "day", b"day", "final", b"final", "final_time", b"final_time", "measure", b"measure", "mode", b"mode", "name", b"name", "ruleset", b"ruleset"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["close_time", b"close_time", "day", b"day", "final", b"final", "final_time", b"final_time", "measure", b"measure", "mode", b"mode", "name", b"name", "required_evidence", b"required_evidence", "ruleset", b"ruleset"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -45,6 +45,30 @@ MODE_PRACTICE: Mode.ValueType  # 3
 """Slower, and never ranked."""
 Global___Mode: _TypeAlias = Mode  # noqa: Y015
 
+class _Evidence:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _EvidenceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Evidence.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    EVIDENCE_UNSPECIFIED: _Evidence.ValueType  # 0
+    EVIDENCE_ANY: _Evidence.ValueType  # 1
+    EVIDENCE_INPUT_LOG: _Evidence.ValueType  # 2
+    EVIDENCE_WITNESSED: _Evidence.ValueType  # 3
+    """A witnessed run with either kind of log."""
+    EVIDENCE_WITNESSED_INPUT_LOG: _Evidence.ValueType  # 4
+
+class Evidence(_Evidence, metaclass=_EvidenceEnumTypeWrapper):
+    """What a run must prove to rank."""
+
+EVIDENCE_UNSPECIFIED: Evidence.ValueType  # 0
+EVIDENCE_ANY: Evidence.ValueType  # 1
+EVIDENCE_INPUT_LOG: Evidence.ValueType  # 2
+EVIDENCE_WITNESSED: Evidence.ValueType  # 3
+"""A witnessed run with either kind of log."""
+EVIDENCE_WITNESSED_INPUT_LOG: Evidence.ValueType  # 4
+Global___Evidence: _TypeAlias = Evidence  # noqa: Y015
+
 @_typing.final
 class Replay(_message.Message):
     """All that it takes to play a game again."""
@@ -207,6 +231,8 @@ class Verdict(_message.Message):
         INPUT_MISMATCH: Verdict._Reason.ValueType  # 6
         SCORE_MISMATCH: Verdict._Reason.ValueType  # 7
         FASTER_THAN_CLOCK: Verdict._Reason.ValueType  # 8
+        NOT_DEALT: Verdict._Reason.ValueType  # 9
+        INHUMAN_SPEED: Verdict._Reason.ValueType  # 10
 
     class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
         """More reasons may be added."""
@@ -220,6 +246,8 @@ class Verdict(_message.Message):
     INPUT_MISMATCH: Verdict.Reason.ValueType  # 6
     SCORE_MISMATCH: Verdict.Reason.ValueType  # 7
     FASTER_THAN_CLOCK: Verdict.Reason.ValueType  # 8
+    NOT_DEALT: Verdict.Reason.ValueType  # 9
+    INHUMAN_SPEED: Verdict.Reason.ValueType  # 10
 
     RUN_ID_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int

@@ -39,7 +39,7 @@ class ReplayServiceStub:
     """The same for up to 256 replays with 4 MiB of logs in all."""
     GetReplay: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetReplayRequest, _replay_pb2.Replay]
     """The replay of a judged run. Until its day is final, only its player and moderators get
-    a daily's.
+    a daily's; and if the day must be witnessed, its player gets it without the seed.
     """
     GetRuleset: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetRulesetRequest, _replay_pb2.Ruleset]
 
@@ -54,7 +54,7 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     """The same for up to 256 replays with 4 MiB of logs in all."""
     GetReplay: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReplayRequest, _replay_pb2.Replay]  # type: ignore[assignment]
     """The replay of a judged run. Until its day is final, only its player and moderators get
-    a daily's.
+    a daily's; and if the day must be witnessed, its player gets it without the seed.
     """
     GetRuleset: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetRulesetRequest, _replay_pb2.Ruleset]  # type: ignore[assignment]
 
@@ -84,7 +84,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_replay_pb2.Replay, _abc.Awaitable[_replay_pb2.Replay]]:
         """The replay of a judged run. Until its day is final, only its player and moderators get
-        a daily's.
+        a daily's; and if the day must be witnessed, its player gets it without the seed.
         """
 
     @_abc_1.abstractmethod

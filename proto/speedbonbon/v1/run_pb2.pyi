@@ -84,6 +84,11 @@ class Run(_message.Message):
     VERDICT_FIELD_NUMBER: _builtins.int
     JUDGE_TIME_FIELD_NUMBER: _builtins.int
     CLIENT_VERSION_FIELD_NUMBER: _builtins.int
+    WITNESSED_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    LOG_FIELD_NUMBER: _builtins.int
+    REQUIRED_EVIDENCE_FIELD_NUMBER: _builtins.int
+    REVISED_VERDICT_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     player_id: _builtins.str
     mode: _replay_pb2.Mode.ValueType
@@ -95,10 +100,16 @@ class Run(_message.Message):
     day: _builtins.str
     """The day of its start, such as "2027-03-28"."""
     seed: _builtins.bytes
-    """16 bytes. Empty for a caller who may not see the run's replay yet."""
+    """16 bytes. Empty while a witnessed run is open, and for a caller who may not know the day's
+    pairs yet.
+    """
     state: Global___Run.State.ValueType
     standing: Global___Run.Standing.ValueType
     client_version: _builtins.str
+    witnessed: _builtins.bool
+    log: _builtins.bytes
+    required_evidence: _replay_pb2.Evidence.ValueType
+    """A run whose log proves less is unranked."""
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -111,6 +122,16 @@ class Run(_message.Message):
 
     @_builtins.property
     def judge_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def deal(self) -> Global___Deal:
+        """These two are for an open witnessed run, from StartRun and GetRun: the pairs to play next,
+        and the bytes that are stored.
+        """
+
+    @_builtins.property
+    def revised_verdict(self) -> _replay_pb2.Verdict:
+        """Present if a moderator has had the run judged again. The standing then follows from this."""
+
     def __init__(
         self,
         *,
@@ -129,14 +150,158 @@ class Run(_message.Message):
         verdict: _replay_pb2.Verdict | None = ...,
         judge_time: _timestamp_pb2.Timestamp | None = ...,
         client_version: _builtins.str = ...,
+        witnessed: _builtins.bool = ...,
+        deal: Global___Deal | None = ...,
+        log: _builtins.bytes = ...,
+        required_evidence: _replay_pb2.Evidence.ValueType = ...,
+        revised_verdict: _replay_pb2.Verdict | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["expire_time", b"expire_time", "judge_time", b"judge_time", "start_time", b"start_time", "verdict", b"verdict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "expire_time", b"expire_time", "judge_time", b"judge_time", "revised_verdict", b"revised_verdict", "start_time", b"start_time", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "mode", b"mode", "player_id", b"player_id", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "deal", b"deal", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "log", b"log", "mode", b"mode", "player_id", b"player_id", "required_evidence", b"required_evidence", "revised_verdict", b"revised_verdict", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Run: _TypeAlias = Run  # noqa: Y015
+
+@_typing.final
+class Deal(_message.Message):
+    """Slices of the seed's two streams, from the last stored lock on. Offsets count bytes: 2 for a
+    pair, 32 for a candy drop.
+    """
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PAIR_OFFSET_FIELD_NUMBER: _builtins.int
+    PAIR_BYTES_FIELD_NUMBER: _builtins.int
+    CANDY_OFFSET_FIELD_NUMBER: _builtins.int
+    CANDY_BYTES_FIELD_NUMBER: _builtins.int
+    pair_offset: _builtins.int
+    pair_bytes: _builtins.bytes
+    candy_offset: _builtins.int
+    candy_bytes: _builtins.bytes
+    def __init__(
+        self,
+        *,
+        pair_offset: _builtins.int = ...,
+        pair_bytes: _builtins.bytes = ...,
+        candy_offset: _builtins.int = ...,
+        candy_bytes: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["candy_bytes", b"candy_bytes", "candy_offset", b"candy_offset", "pair_bytes", b"pair_bytes", "pair_offset", b"pair_offset"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Deal: _TypeAlias = Deal  # noqa: Y015
+
+@_typing.final
+class AppendMovesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    OFFSET_FIELD_NUMBER: _builtins.int
+    LOG_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    offset: _builtins.int
+    """Where in the log these bytes begin; at most the stored size."""
+    log: _builtins.bytes
+    """They must end with a lock, and may repeat stored bytes."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        offset: _builtins.int = ...,
+        log: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "offset", b"offset", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppendMovesRequest: _TypeAlias = AppendMovesRequest  # noqa: Y015
+
+@_typing.final
+class AppendMovesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COMMITTED_SIZE_FIELD_NUMBER: _builtins.int
+    DEAL_FIELD_NUMBER: _builtins.int
+    committed_size: _builtins.int
+    @_builtins.property
+    def deal(self) -> Global___Deal: ...
+    def __init__(
+        self,
+        *,
+        committed_size: _builtins.int = ...,
+        deal: Global___Deal | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed_size", b"committed_size", "deal", b"deal"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AppendMovesResponse: _TypeAlias = AppendMovesResponse  # noqa: Y015
+
+@_typing.final
+class GetAdviceRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    LOG_FIELD_NUMBER: _builtins.int
+    run_id: _builtins.str
+    log: _builtins.bytes
+    """The whole log so far; empty before the first pair."""
+    def __init__(
+        self,
+        *,
+        run_id: _builtins.str = ...,
+        log: _builtins.bytes = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["log", b"log", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetAdviceRequest: _TypeAlias = GetAdviceRequest  # noqa: Y015
+
+@_typing.final
+class Advice(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    ROTATION_FIELD_NUMBER: _builtins.int
+    MOTIVE_FIELD_NUMBER: _builtins.int
+    MESSAGE_FIELD_NUMBER: _builtins.int
+    STEPS_FIELD_NUMBER: _builtins.int
+    column: _builtins.int
+    """The pivot's column, and the partner's place: 0 above, 1 right, 2 below, 3 left."""
+    rotation: _builtins.int
+    motive: _builtins.str
+    """Why, as a stable name and as a sentence in English."""
+    message: _builtins.str
+    steps: _builtins.int
+    """The steps of the chain that it fires or prepares."""
+    def __init__(
+        self,
+        *,
+        column: _builtins.int = ...,
+        rotation: _builtins.int = ...,
+        motive: _builtins.str = ...,
+        message: _builtins.str = ...,
+        steps: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "message", b"message", "motive", b"motive", "rotation", b"rotation", "steps", b"steps"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Advice: _TypeAlias = Advice  # noqa: Y015
 
 @_typing.final
 class StartRunRequest(_message.Message):
@@ -144,12 +309,15 @@ class StartRunRequest(_message.Message):
 
     MODE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    WITNESSED_FIELD_NUMBER: _builtins.int
     CLIENT_VERSION_FIELD_NUMBER: _builtins.int
     mode: _replay_pb2.Mode.ValueType
     request_id: _builtins.str
     """Unique for each start of this player, such as a UUID; at most 128 bytes. The same id gives
     the same run. Without one, a start that is sent again is a second start.
     """
+    witnessed: _builtins.bool
+    """Get a deal in place of the seed, and send the moves as they are made."""
     client_version: _builtins.str
     """At most 64 bytes."""
     def __init__(
@@ -157,11 +325,12 @@ class StartRunRequest(_message.Message):
         *,
         mode: _replay_pb2.Mode.ValueType = ...,
         request_id: _builtins.str = ...,
+        witnessed: _builtins.bool = ...,
         client_version: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "request_id", b"request_id", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -176,7 +345,9 @@ class SubmitRunRequest(_message.Message):
     CLAIMED_SCORE_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     log: _builtins.bytes
-    """The whole move log, at most 2 MiB. An empty one gives the run up."""
+    """The whole move log, at most 2 MiB. It must extend what a witnessed run has stored. An empty
+    one gives the run up, with those stored moves.
+    """
     claimed_score: _builtins.int
     """Only checked: the replayed score is the one that ranks. Absent is not a claim of 0."""
     def __init__(

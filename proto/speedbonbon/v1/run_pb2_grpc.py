@@ -41,10 +41,20 @@ class RunServiceStub:
                 request_serializer=speedbonbon_dot_v1_dot_run__pb2.StartRunRequest.SerializeToString,
                 response_deserializer=speedbonbon_dot_v1_dot_run__pb2.Run.FromString,
                 _registered_method=True)
+        self.AppendMoves = channel.unary_unary(
+                '/speedbonbon.v1.RunService/AppendMoves',
+                request_serializer=speedbonbon_dot_v1_dot_run__pb2.AppendMovesRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_run__pb2.AppendMovesResponse.FromString,
+                _registered_method=True)
         self.SubmitRun = channel.unary_unary(
                 '/speedbonbon.v1.RunService/SubmitRun',
                 request_serializer=speedbonbon_dot_v1_dot_run__pb2.SubmitRunRequest.SerializeToString,
                 response_deserializer=speedbonbon_dot_v1_dot_replay__pb2.Verdict.FromString,
+                _registered_method=True)
+        self.GetAdvice = channel.unary_unary(
+                '/speedbonbon.v1.RunService/GetAdvice',
+                request_serializer=speedbonbon_dot_v1_dot_run__pb2.GetAdviceRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_run__pb2.Advice.FromString,
                 _registered_method=True)
         self.GetRun = channel.unary_unary(
                 '/speedbonbon.v1.RunService/GetRun',
@@ -69,9 +79,24 @@ class RunServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def AppendMoves(self, request, context):
+        """Stores the next moves of a witnessed run, and deals the next pairs. An error stores nothing,
+        deals nothing and marks nobody. Role: player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SubmitRun(self, request, context):
         """Judges the run's log. A rejection is a successful call; an error never marks the player.
         The same log again gets the same verdict, another log ALREADY_EXISTS. Role: player.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetAdvice(self, request, context):
+        """The best placement for the next pair of an open practice run, and why. Role: player.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -99,10 +124,20 @@ def add_RunServiceServicer_to_server(servicer, server):
                     request_deserializer=speedbonbon_dot_v1_dot_run__pb2.StartRunRequest.FromString,
                     response_serializer=speedbonbon_dot_v1_dot_run__pb2.Run.SerializeToString,
             ),
+            'AppendMoves': grpc.unary_unary_rpc_method_handler(
+                    servicer.AppendMoves,
+                    request_deserializer=speedbonbon_dot_v1_dot_run__pb2.AppendMovesRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_run__pb2.AppendMovesResponse.SerializeToString,
+            ),
             'SubmitRun': grpc.unary_unary_rpc_method_handler(
                     servicer.SubmitRun,
                     request_deserializer=speedbonbon_dot_v1_dot_run__pb2.SubmitRunRequest.FromString,
                     response_serializer=speedbonbon_dot_v1_dot_replay__pb2.Verdict.SerializeToString,
+            ),
+            'GetAdvice': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetAdvice,
+                    request_deserializer=speedbonbon_dot_v1_dot_run__pb2.GetAdviceRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_run__pb2.Advice.SerializeToString,
             ),
             'GetRun': grpc.unary_unary_rpc_method_handler(
                     servicer.GetRun,
@@ -154,6 +189,33 @@ class RunService:
             _registered_method=True)
 
     @staticmethod
+    def AppendMoves(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/speedbonbon.v1.RunService/AppendMoves',
+            speedbonbon_dot_v1_dot_run__pb2.AppendMovesRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_run__pb2.AppendMovesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
     def SubmitRun(request,
             target,
             options=(),
@@ -170,6 +232,33 @@ class RunService:
             '/speedbonbon.v1.RunService/SubmitRun',
             speedbonbon_dot_v1_dot_run__pb2.SubmitRunRequest.SerializeToString,
             speedbonbon_dot_v1_dot_replay__pb2.Verdict.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetAdvice(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/speedbonbon.v1.RunService/GetAdvice',
+            speedbonbon_dot_v1_dot_run__pb2.GetAdviceRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_run__pb2.Advice.FromString,
             options,
             channel_credentials,
             insecure,

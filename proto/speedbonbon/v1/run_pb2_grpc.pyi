@@ -36,10 +36,16 @@ class RunServiceStub:
     def __new__(cls, channel: _aio.Channel) -> RunServiceAsyncStub: ...
     StartRun: _grpc.UnaryUnaryMultiCallable[_run_pb2.StartRunRequest, _run_pb2.Run]
     """Starts a run durably; for a daily, this uses the attempt. Role: player."""
+    AppendMoves: _grpc.UnaryUnaryMultiCallable[_run_pb2.AppendMovesRequest, _run_pb2.AppendMovesResponse]
+    """Stores the next moves of a witnessed run, and deals the next pairs. An error stores nothing,
+    deals nothing and marks nobody. Role: player.
+    """
     SubmitRun: _grpc.UnaryUnaryMultiCallable[_run_pb2.SubmitRunRequest, _replay_pb2.Verdict]
     """Judges the run's log. A rejection is a successful call; an error never marks the player.
     The same log again gets the same verdict, another log ALREADY_EXISTS. Role: player.
     """
+    GetAdvice: _grpc.UnaryUnaryMultiCallable[_run_pb2.GetAdviceRequest, _run_pb2.Advice]
+    """The best placement for the next pair of an open practice run, and why. Role: player."""
     GetRun: _grpc.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]
     """A player gets their own runs; a reader or moderator gets any judged run."""
     ListRuns: _grpc.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]
@@ -52,10 +58,16 @@ class RunServiceAsyncStub(RunServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     StartRun: _aio.UnaryUnaryMultiCallable[_run_pb2.StartRunRequest, _run_pb2.Run]  # type: ignore[assignment]
     """Starts a run durably; for a daily, this uses the attempt. Role: player."""
+    AppendMoves: _aio.UnaryUnaryMultiCallable[_run_pb2.AppendMovesRequest, _run_pb2.AppendMovesResponse]  # type: ignore[assignment]
+    """Stores the next moves of a witnessed run, and deals the next pairs. An error stores nothing,
+    deals nothing and marks nobody. Role: player.
+    """
     SubmitRun: _aio.UnaryUnaryMultiCallable[_run_pb2.SubmitRunRequest, _replay_pb2.Verdict]  # type: ignore[assignment]
     """Judges the run's log. A rejection is a successful call; an error never marks the player.
     The same log again gets the same verdict, another log ALREADY_EXISTS. Role: player.
     """
+    GetAdvice: _aio.UnaryUnaryMultiCallable[_run_pb2.GetAdviceRequest, _run_pb2.Advice]  # type: ignore[assignment]
+    """The best placement for the next pair of an open practice run, and why. Role: player."""
     GetRun: _aio.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]  # type: ignore[assignment]
     """A player gets their own runs; a reader or moderator gets any judged run."""
     ListRuns: _aio.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]  # type: ignore[assignment]
@@ -73,6 +85,16 @@ class RunServiceServicer(metaclass=_abc_1.ABCMeta):
         """Starts a run durably; for a daily, this uses the attempt. Role: player."""
 
     @_abc_1.abstractmethod
+    def AppendMoves(
+        self,
+        request: _run_pb2.AppendMovesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_run_pb2.AppendMovesResponse, _abc.Awaitable[_run_pb2.AppendMovesResponse]]:
+        """Stores the next moves of a witnessed run, and deals the next pairs. An error stores nothing,
+        deals nothing and marks nobody. Role: player.
+        """
+
+    @_abc_1.abstractmethod
     def SubmitRun(
         self,
         request: _run_pb2.SubmitRunRequest,
@@ -81,6 +103,14 @@ class RunServiceServicer(metaclass=_abc_1.ABCMeta):
         """Judges the run's log. A rejection is a successful call; an error never marks the player.
         The same log again gets the same verdict, another log ALREADY_EXISTS. Role: player.
         """
+
+    @_abc_1.abstractmethod
+    def GetAdvice(
+        self,
+        request: _run_pb2.GetAdviceRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_run_pb2.Advice, _abc.Awaitable[_run_pb2.Advice]]:
+        """The best placement for the next pair of an open practice run, and why. Role: player."""
 
     @_abc_1.abstractmethod
     def GetRun(

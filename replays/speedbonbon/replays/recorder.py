@@ -3,10 +3,21 @@
 import math
 
 from speedbonbon.engine.game import Game
+from speedbonbon.engine.generators import Source
 from speedbonbon.engine.motion import FallingPair, Key
 from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.log import MAX_NUMBER, Event, Lock, LogKind, Pause, Press, encode_event
+from speedbonbon.replays.deal import DealtSource
+from speedbonbon.replays.log import (
+    MAX_NUMBER,
+    Event,
+    Lock,
+    LogKind,
+    Pause,
+    Press,
+    decode,
+    encode_event,
+)
 
 
 class Recorder:
@@ -19,13 +30,39 @@ class Recorder:
     def __init__(
         self, ruleset: Ruleset, mode: Mode, seed: bytes, kind: LogKind = LogKind.INPUT
     ) -> None:
-        self._kind = kind
-        self._game = Game.start(ruleset, mode, seed)
-        self._falling = self._game.falling_pair()
-        self._now_ms = 0
+        self._begin(Game.start(ruleset, mode, seed), kind.header)
+
+    @classmethod
+    def resuming(cls, ruleset: Ruleset, mode: Mode, source: Source, log: bytes) -> "Recorder":
+        """Go on from a legal log that ends with a lock or its header."""
+        game = Game(ruleset, mode, source)
+        for event in decode(log)[1]:
+            if isinstance(event, Lock):
+                game = game.play(event.placement, event.at_ms).game
+        recorder = cls.__new__(cls)
+        recorder._begin(game, log)
+        return recorder
+
+    def _begin(self, game: Game, log: bytes) -> None:
+        self._kind = LogKind.INPUT if log.startswith(LogKind.INPUT.header) else LogKind.PLACEMENT
+        self._game = game
+        self._falling = game.falling_pair()
+        self._now_ms = self._last_event_ms = game.last_lock_ms
         self._paused_since_real_ms: float | None = None
-        self._log = bytearray(kind.header)
-        self._last_event_ms = 0
+        self._log = bytearray(log)
+        self._locked_size = len(log) if game.pairs else 0
+
+    @property
+    def locked_size(self) -> int:
+        """The log's length up to and including the last lock, or 0."""
+        return self._locked_size
+
+    @property
+    def is_out_of_pairs(self) -> bool:
+        """In a witnessed run: the next pair is not dealt, so the game stops before it appears."""
+        source = self._game.source
+        is_dealt = not isinstance(source, DealtSource) or self._game.pairs < source.pairs_dealt
+        return not is_dealt and not self._game.ending
 
     @property
     def log(self) -> bytes:
@@ -48,7 +85,8 @@ class Recorder:
     @property
     def falling(self) -> FallingPair | None:
         """The pair in play, to look at. None between pairs and after the end."""
-        return self._falling if self._now_ms >= self._game.appears_at_ms else None
+        in_play = self._now_ms >= self._game.appears_at_ms and not self.is_out_of_pairs
+        return self._falling if in_play else None
 
     @property
     def is_paused(self) -> bool:
@@ -60,6 +98,9 @@ class Recorder:
             return
         self._now_ms = self._stamp(clock_ms)
         while falling := self._falling:
+            if self.is_out_of_pairs:
+                self._now_ms = min(self._now_ms, self._game.appears_at_ms)
+                return
             falling.advance(self._now_ms)
             if falling.locked_at_ms is None:
                 return
@@ -109,6 +150,7 @@ class Recorder:
         self._game = self._game.play(lock.placement, lock.at_ms).game
         self._falling = self._game.falling_pair()
         self._write(lock)
+        self._locked_size = len(self._log)
 
     def _write(self, event: Event) -> None:
         self._log += encode_event(event, self._last_event_ms)

@@ -15,8 +15,10 @@ class Reason(StrEnum):
     UNREACHABLE = "UNREACHABLE"
     INPUT_MISMATCH = "INPUT_MISMATCH"
     SCORE_MISMATCH = "SCORE_MISMATCH"
-    # Only a server can tell, because it takes a clock.
+    # Only a server gives these.
     FASTER_THAN_CLOCK = "FASTER_THAN_CLOCK"
+    NOT_DEALT = "NOT_DEALT"
+    INHUMAN_SPEED = "INHUMAN_SPEED"
 
 
 class Result(msgspec.Struct, frozen=True):

@@ -21,6 +21,7 @@ def announce(fact: Fact, metrics: Metrics) -> None:
                 reason=fact.rejection and fact.rejection.reason,
                 score=fact.result and fact.result.score,
                 client_version=fact.client_version,
+                flags=[flag.signal for flag in fact.flags],
             )
         case Start():
             metrics.runs_started.labels(fact.mode).inc()

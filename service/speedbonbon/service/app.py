@@ -9,15 +9,20 @@ from speedbonbon.service.clock import Clock
 from speedbonbon.service.config import Settings
 from speedbonbon.service.days import Calendar
 from speedbonbon.service.errors import StartupError, Unavailable
+from speedbonbon.service.judging import Judge
 from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY, load_secret
 from speedbonbon.service.metrics import Metrics
+from speedbonbon.service.referee import Referee
 from speedbonbon.service.replaying import Replayer
+from speedbonbon.service.review.decisions import Decisions
+from speedbonbon.service.review.rejudging import Rejudging
 from speedbonbon.service.runs import Runs
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.starting import Starter
 from speedbonbon.service.store.database import Database
 from speedbonbon.service.store.embedded import EmbeddedLedger
 from speedbonbon.service.store.projections import Projections
+from speedbonbon.service.witness.witness import Witness
 
 
 class App:
@@ -43,8 +48,8 @@ class App:
         self.ledger = ledger = EmbeddedLedger(
             self.database, clock, calendar, metrics, max_open_runs=settings.open_runs
         )
-        self.projections = Projections(ledger, self.database)
         self.schedule = Schedule(calendar, ledger)
+        self.projections = Projections(ledger, self.database, self.schedule)
         self.replayer = Replayer(rulesets, settings.ruleset, metrics)
         self.starter = Starter(
             ledger,
@@ -53,7 +58,11 @@ class App:
             rulesets[settings.ruleset],
             load_secret(settings.data / DAILY_SECRET),
         )
-        self.runs = Runs(ledger, self.schedule, self.replayer)
+        referee = Referee(ledger, self.projections, self.replayer, Judge(settings.policy))
+        self.witness = Witness(ledger, self.replayer)
+        self.runs = Runs(ledger, self.schedule, referee, self.witness)
+        self.decisions = Decisions(ledger, self.projections, self.runs, referee)
+        self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)
         self.catalogue = Catalogue(ledger, settings.ruleset)
 
     async def open(self, *, rebuild: bool = False) -> None:

@@ -8,7 +8,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 
+from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.text import InputError, read_toml
+from speedbonbon.service.evidence import Evidence
 
 ENV_PREFIX = "SPEEDBONBON_"
 # These belong to the command line, and may be set in the shell that also starts a server.
@@ -36,6 +38,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ruleset_files: tuple[Path, ...] = ()
     time_zone: str = "Europe/Berlin"
     rejected_log_days: Count = 30
+
+    endless_evidence: Evidence = Evidence.ANY
+    daily_evidence: Evidence = Evidence.ANY
+    deal_pairs: Annotated[int, msgspec.Meta(ge=3, le=100)] = 8
+    policy: Policy = Policy()
 
     calls_per_second: Annotated[float, msgspec.Meta(gt=0, le=1e9)] = 100.0
     call_burst: Count = 1000
@@ -121,8 +128,8 @@ def _put(values: dict[str, Any], key: str, value: object, *, source: str, folder
     if isinstance(value, str) and KEYS[key] == tuple[Path, ...]:
         value = [part.strip() for part in value.split(",") if part.strip()]
 
-    if get_origin(KEYS[key]) is Literal:
-        value, choices = str(value).lower(), get_args(KEYS[key])
+    if get_origin(KEYS[key]) is Literal or KEYS[key] is Evidence:
+        value, choices = str(value).lower(), get_args(KEYS[key]) or tuple(Evidence)
         if value not in choices:
             raise InputError(f"{source}: `{key}` must be one of {', '.join(choices)}.")
 

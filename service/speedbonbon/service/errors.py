@@ -73,3 +73,10 @@ def overloaded(queue: str, limit: int) -> ResourceExhausted:
 def quoted(text: str) -> str:
     """A caller's text as an error may repeat it: short, because it travels in a header."""
     return repr(text if len(text) <= 64 else text[:64] + "...")
+
+
+def check_size(field: str, text: str, limit: int) -> None:
+    if len(text.encode()) > limit:
+        raise InvalidArgument(
+            "FIELD_TOO_LONG", f"`{field}` may have at most {limit} bytes.", field=field, limit=limit
+        )

@@ -8,8 +8,10 @@ from enum import StrEnum
 import msgspec
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.service.clock import Instant
+from speedbonbon.service.evidence import Evidence
 
 RUN_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -43,6 +45,30 @@ class Start(_Record, frozen=True):
     """When the run expires if the service is never down."""
     request_id: str = ""
     client_version: str = ""
+    required: Evidence = Evidence.ANY
+    deal_pairs: int = 0
+    """How far the deal reaches; 0 if the run is not witnessed."""
+    attempt_returned: bool = False
+    started_before: int = 0
+    played_before: int = 0
+    """These two count the player's earlier endless runs of the day."""
+
+    @property
+    def witnessed(self) -> bool:
+        return self.deal_pairs > 0
+
+
+class Append(_Record, frozen=True):
+    """Moves of a witnessed run. `pairs` and `game_ms` are those of its last lock."""
+
+    run_id: str
+    player_id: str
+    day: date
+    offset: int
+    pairs: int
+    game_ms: int
+    received: Instant
+    fingerprints: dict[int, int] = {}
 
 
 class Judgement(_Record, frozen=True):
@@ -55,7 +81,7 @@ class Judgement(_Record, frozen=True):
     eligible: bool
     day: date
     status: Status
-    judged_ms: int
+    received: Instant
     log_hash: bytes
     engine_version: str
     policy: str
@@ -63,6 +89,16 @@ class Judgement(_Record, frozen=True):
     claimed_score: int | None = None
     result: Result | None = None
     rejection: Rejection | None = None
+    first_attempt: bool = False
+    witnessed: bool = False
+    measured: dict[Signal, float] = {}
+    flags: tuple[Flag, ...] = ()
+    fingerprints: dict[int, int] = {}
+    """A daily's board hashes, by pair."""
+
+    @property
+    def judged_ms(self) -> int:
+        return self.received.wall_ms
 
     @property
     def outcome(self) -> Result | Rejection:
@@ -86,6 +122,10 @@ class Action(StrEnum):
     RESTORE = "restore"
     BAN = "ban"
     UNBAN = "unban"
+    RETURN_ATTEMPT = "return_attempt"
+    REJUDGE = "rejudge"
+    HOLD = "hold"
+    CLEAR = "clear"
 
 
 class Decision(_Record, frozen=True):
@@ -97,6 +137,10 @@ class Decision(_Record, frozen=True):
     moderator: str
     run_id: str | None = None
     note: str = ""
+    revision: Judgement | None = None
+    flags: tuple[Flag, ...] = ()
+    day: date | None = None
+    """Of the attempt that is given back."""
 
 
 class DayOpened(_Record, frozen=True):
@@ -107,6 +151,7 @@ class DayOpened(_Record, frozen=True):
     seed: bytes
     opened_ms: int
     due_ms: int
+    required: Evidence = Evidence.ANY
 
 
 class RulesetUsed(_Record, frozen=True):
@@ -121,7 +166,7 @@ class Outage(_Record, frozen=True):
     to_ms: int
 
 
-Fact = Start | Judgement | Expiry | Decision | DayOpened | RulesetUsed | Outage
+Fact = Start | Append | Judgement | Expiry | Decision | DayOpened | RulesetUsed | Outage
 
 Change = tuple[int, Fact]
 """A fact and its number in commit order."""
@@ -133,3 +178,5 @@ class StoredRun(msgspec.Struct, frozen=True, gc=False):
     start: Start
     judgement: Judgement | None = None
     expired: bool = False
+    stored_size: int = 0
+    """The bytes that were appended."""

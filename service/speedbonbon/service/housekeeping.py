@@ -10,7 +10,7 @@ from speedbonbon.service.clock import DAY_MS
 from speedbonbon.service.errors import ServiceError, StartupError
 from speedbonbon.service.store import fact_table
 
-_EXPIRIES_AT_ONCE = 256
+_EXPIRIES_AT_ONCE = 128
 
 log = structlog.get_logger()
 
@@ -56,9 +56,8 @@ class Housekeeping:
                 continue
 
     async def _expire_runs(self) -> None:
-        ledger = self._app.ledger
-        due = ledger.due_runs(_EXPIRIES_AT_ONCE)
-        await asyncio.gather(*(ledger.expire(run.start.run_id) for run in due))
+        due = self._app.ledger.due_runs(_EXPIRIES_AT_ONCE)
+        await asyncio.gather(*map(self._app.runs.close_expired, due))
 
     async def _drop_rejected_logs(self) -> None:
         app = self._app

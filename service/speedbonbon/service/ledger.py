@@ -2,11 +2,18 @@
 
 from collections.abc import Callable, Sequence
 from datetime import date
+from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from speedbonbon.service.clock import Instant
-from speedbonbon.service.facts import Change, Decision, Fact, Judgement, Start, StoredRun
+from speedbonbon.service.facts import Append, Change, Decision, Fact, Judgement, Start, StoredRun
 from speedbonbon.service.register import Register
+
+
+class Attempt(Enum):
+    FREE = auto()
+    USED = auto()
+    RETURNED = auto()
 
 
 class PlayerState(NamedTuple):
@@ -15,8 +22,10 @@ class PlayerState(NamedTuple):
     now: Instant
     today: date
     open_runs: Sequence[Start]
-    attempt_used: bool
+    attempt: Attempt
     stored_bytes_today: int
+    endless_started: int
+    endless_played: int
 
 
 Admit = Callable[[PlayerState], tuple[Start, Sequence[Fact]]]
@@ -39,8 +48,13 @@ class Ledger(Protocol):
     async def start(self, player_id: str, request_id: str, admit: Admit) -> StoredRun:
         """Return the run that this request has started before, or else start one."""
 
-    async def judge(self, judgement: Judgement, log: bytes) -> StoredRun:
-        """Store the verdict if the run is still open. Return the run as it then is."""
+    async def append(self, append: Append, moves: bytes) -> bool:
+        """Store the moves if the run is still open and they begin where its bytes end."""
+
+    async def judge(self, judgement: Judgement, log: bytes, stored_size: int) -> StoredRun:
+        """Store the verdict if the run is still open at that size. Return the run as it then is."""
+
+    async def expire(self, run_id: str) -> None: ...
 
     async def decide(self, decision: Decision) -> None: ...
 
@@ -48,6 +62,13 @@ class Ledger(Protocol):
 
     async def log(self, run_id: str) -> bytes | None:
         """A judged run's log, unless it has been dropped."""
+
+    async def appends(self, run_id: str) -> list[tuple[Append, bytes]]: ...
+
+    async def decisions(
+        self, player_id: str | None, *, before: int | None, limit: int
+    ) -> list[tuple[int, Decision]]:
+        """Newest first, as `runs_of`."""
 
     async def runs_of(
         self, player_id: str, *, judged_only: bool, before: int | None, limit: int

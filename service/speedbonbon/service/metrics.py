@@ -1,5 +1,6 @@
 """What operators watch. No label takes a value that a caller chose freely."""
 
+import itertools
 import platform
 from importlib.metadata import version
 
@@ -7,6 +8,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.replays.verdict import Reason
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.facts import Judgement, Status
@@ -41,6 +43,10 @@ class Metrics:
         self.store_failures = self._counter("store_failures", "Writes that failed.")
         self.queue_depth = self._gauge("queue_depth", "Work waiting or under way.", "queue")
 
+        self._flags = self._counter("flags", "Signals past their threshold.", "signal", "action")
+        for signal, action in itertools.product(Signal, Consequence):
+            self._flags.labels(signal, action)
+
         verdicts = self._counter("verdicts", "Verdicts stored.", "mode", "status", "reason")
         outcomes: list[tuple[Status, Reason | None]] = [
             (Status.VERIFIED, None),
@@ -57,6 +63,8 @@ class Metrics:
     def count_verdict(self, judgement: Judgement) -> None:
         reason = judgement.rejection.reason if judgement.rejection else None
         self._verdicts[judgement.mode, judgement.status, reason].inc()
+        for flag in judgement.flags:
+            self._flags.labels(flag.signal, flag.action).inc()
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(f"speedbonbon_{name}", meaning, labels, registry=self.registry)

@@ -32,6 +32,9 @@ class Register:
     def outages_after(self, wall_ms: int) -> list[Outage]:
         return self._outages[bisect_right(self._outages, wall_ms, key=_end_ms) :]
 
+    def was_down(self, from_ms: int, to_ms: int) -> bool:
+        return any(outage.from_ms <= to_ms for outage in self.outages_after(from_ms))
+
     def extended_ms(self, from_ms: int, due_ms: int, now_ms: int) -> int:
         """Move a deadline back by all the downtime between `from_ms` and the deadline."""
         outages = self.outages_after(from_ms)

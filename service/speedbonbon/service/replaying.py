@@ -16,11 +16,11 @@ T = TypeVar("T")
 _SHORT_LOG_BYTES = 16 * 1024
 
 
-def check_log_size(log: bytes) -> None:
-    if len(log) > MAX_LOG_BYTES:
+def check_log_size(size: int) -> None:
+    if size > MAX_LOG_BYTES:
         raise InvalidArgument(
             "LOG_TOO_LARGE",
-            f"A log may have {MAX_LOG_BYTES} bytes (2 MiB); this one has {len(log)}.",
+            f"A log may have {MAX_LOG_BYTES} bytes (2 MiB); this one has {size}.",
             limit=MAX_LOG_BYTES,
         )
 
@@ -34,6 +34,8 @@ class Replayer:
         self._short = Workers("short replays", metrics, threads=1, limit=1024)
         self._long = Workers("long replays", metrics, threads=1, limit=32)
         self._checks = Workers("long checks", metrics, threads=1, limit=16)
+        self.screenings = Workers("screenings", metrics, threads=1, limit=512)
+        self.advice = Workers("advice", metrics, threads=1, limit=64)
 
     def ruleset(self, name: str) -> Ruleset:
         """The ruleset of this id, or for an empty one the ruleset of new runs."""
@@ -57,5 +59,5 @@ class Replayer:
         return await (self._long if ranked else self._checks).run(timed)
 
     def close(self) -> None:
-        for workers in (self._short, self._long, self._checks):
+        for workers in (self._short, self._long, self._checks, self.screenings, self.advice):
             workers.close()

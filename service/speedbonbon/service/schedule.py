@@ -1,5 +1,6 @@
 """When runs expire and days become final."""
 
+import itertools
 from datetime import date
 
 from speedbonbon.engine.ruleset import Mode
@@ -41,6 +42,12 @@ class Schedule:
 
     def is_final(self, day: date) -> bool:
         return self._ledger.now().wall_ms >= self.final_ms(day)
+
+    def unfinished_days(self) -> list[date]:
+        """The days on which a daily may still be judged: those not final, and one to spare."""
+        newest_first = sorted(self._ledger.register.days, reverse=True)
+        unfinished = list(itertools.takewhile(lambda day: not self.is_final(day), newest_first))
+        return newest_first[: len(unfinished) + 1]
 
     def _extended(self, from_ms: int, due_ms: int) -> int:
         return self._ledger.register.extended_ms(from_ms, due_ms, self._ledger.now().wall_ms)

@@ -1,9 +1,12 @@
 """A run's standing follows from its verdict and the decisions since."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Protocol
 
-from speedbonbon.service.facts import Action, Decision, Status
+from speedbonbon.replays.fairplay.signals import Flag
+from speedbonbon.service.facts import Action, Decision, Judgement, Status
 
 
 class Standing(StrEnum):
@@ -25,32 +28,82 @@ class Judged(Protocol):
     def eligible(self) -> bool: ...
 
 
+@dataclass(frozen=True, slots=True)
+class Rulings:
+    """The decisions on one run, added up."""
+
+    approved: bool = False
+    withdrawn: bool = False
+    attempt_returned: bool = False
+    screening: Decision | None = None
+    """The comparison with the computer's advice, if that came after the verdict."""
+    revision: Judgement | None = None
+
+    @property
+    def held_by_screening(self) -> bool:
+        return self.screening is not None and self.screening.action is Action.HOLD
+
+    def flags_on(self, judgement: Judgement) -> tuple[Flag, ...]:
+        return (self.revision or judgement).flags + (self.screening.flags if self.screening else ())
+
+    def after(self, decision: Decision) -> "Rulings":
+        match decision.action:
+            case Action.APPROVE:
+                return replace(self, approved=True)
+            case Action.WITHDRAW:
+                return replace(self, withdrawn=True)
+            case Action.RESTORE:
+                return replace(self, withdrawn=False)
+            case Action.RETURN_ATTEMPT:
+                return replace(self, withdrawn=True, attempt_returned=True)
+            case Action.REJUDGE:
+                return replace(self, revision=decision.revision)
+            case Action.HOLD:
+                # An approval covers only the evidence that there was.
+                return replace(self, screening=decision, approved=False)
+            case Action.CLEAR:
+                return replace(self, screening=decision)
+            case _:
+                return self
+
+
+_NO_RULINGS = Rulings()
+
+
+@dataclass(slots=True)
 class Standings:
     """Every decision so far. They are rare, so all stay in memory."""
 
-    def __init__(self) -> None:
-        self._banned: set[str] = set()
-        self._approved: set[str | None] = set()
-        self._withdrawn: set[str | None] = set()
+    banned: set[str] = field(default_factory=set)
+    by_run: dict[str, Rulings] = field(default_factory=dict)
 
     def add(self, decision: Decision) -> None:
-        match decision.action:
-            case Action.APPROVE:
-                self._approved.add(decision.run_id)
-            case Action.WITHDRAW:
-                self._withdrawn.add(decision.run_id)
-            case Action.RESTORE:
-                self._withdrawn.discard(decision.run_id)
-            case Action.BAN:
-                self._banned.add(decision.player_id)
-            case Action.UNBAN:
-                self._banned.discard(decision.player_id)
+        if decision.run_id is not None:
+            self.by_run[decision.run_id] = self.rulings(decision.run_id).after(decision)
+        elif decision.action is Action.BAN:
+            self.banned.add(decision.player_id)
+        elif decision.action is Action.UNBAN:
+            self.banned.discard(decision.player_id)
+
+    def supposing(self, decision: Decision, history: Iterable[Judged]) -> "Standings":
+        """The standings of one player's runs, as this decision would leave them."""
+        trial = Standings(
+            self.banned & {decision.player_id},
+            {run.run_id: self.rulings(run.run_id) for run in history},
+        )
+        trial.add(decision)
+        return trial
+
+    def rulings(self, run_id: str) -> Rulings:
+        return self.by_run.get(run_id, _NO_RULINGS)
 
     def of(self, run: Judged) -> Standing:
+        rulings = self.rulings(run.run_id)
+        run = rulings.revision or run
         if run.status is Status.REJECTED:
             return Standing.REJECTED
-        if run.player_id in self._banned or run.run_id in self._withdrawn:
+        if rulings.withdrawn or run.player_id in self.banned:
             return Standing.WITHDRAWN
-        if run.status is Status.HELD and run.run_id not in self._approved:
+        if (run.status is Status.HELD or rulings.held_by_screening) and not rulings.approved:
             return Standing.HELD
         return Standing.RANKED if run.eligible else Standing.UNRANKED

@@ -3,13 +3,20 @@
 import hmac
 import secrets
 from datetime import date
+from typing import NamedTuple
 
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.service.config import Settings
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, ResourceExhausted
+from speedbonbon.service.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    ResourceExhausted,
+    check_size,
+)
+from speedbonbon.service.evidence import Evidence
 from speedbonbon.service.facts import DayOpened, Fact, RulesetUsed, Start, StoredRun, new_run_id
-from speedbonbon.service.ledger import Ledger, PlayerState
+from speedbonbon.service.ledger import Attempt, Ledger, PlayerState
 from speedbonbon.service.register import definition_of
 from speedbonbon.service.schedule import Schedule
 
@@ -19,6 +26,12 @@ _MAX_CLIENT_VERSION_BYTES = 64
 
 def daily_seed(secret: bytes, ruleset: str, day: date) -> bytes:
     return hmac.digest(secret, f"{ruleset}/{day}".encode(), "sha256")[:SEED_BYTES]
+
+
+class _Game(NamedTuple):
+    ruleset: str
+    seed: bytes
+    required: Evidence
 
 
 class Starter:
@@ -37,52 +50,71 @@ class Starter:
         self._daily_secret = daily_secret
 
     async def start(
-        self, player_id: str, mode: Mode, request_id: str, client_version: str
+        self, player_id: str, mode: Mode, request_id: str, client_version: str, witnessed: bool
     ) -> StoredRun:
-        _check_size("request_id", request_id, _MAX_REQUEST_ID_BYTES)
-        _check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
+        check_size("request_id", request_id, _MAX_REQUEST_ID_BYTES)
+        check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
 
         def admit(player: PlayerState) -> tuple[Start, list[Fact]]:
             self._check_no_open_daily(player, mode)
             self._check_limits(player)
-            ruleset, seed, firsts = self._game_for(mode, player)
+            game, firsts = self._game_for(mode, player)
+            proves_enough = witnessed or not game.required.needs_witness
+            if mode is Mode.DAILY and not proves_enough:
+                raise FailedPrecondition(
+                    "WITNESS_REQUIRED", "Today's daily must be started as witnessed."
+                )
+            has_attempt = mode is Mode.DAILY and player.attempt is not Attempt.USED
+            endless = mode is Mode.ENDLESS
             return Start(
                 run_id=new_run_id(player.now.wall_ms),
                 player_id=player_id,
                 mode=mode,
-                ruleset=ruleset,
-                seed=seed,
-                eligible=mode is Mode.ENDLESS or (mode is Mode.DAILY and not player.attempt_used),
+                ruleset=game.ruleset,
+                seed=game.seed,
+                eligible=proves_enough and (endless or has_attempt),
                 day=player.today,
                 started=player.now,
                 due_ms=self._schedule.due_ms(mode, player.today, player.now.wall_ms),
                 request_id=request_id,
                 client_version=client_version,
+                required=game.required,
+                deal_pairs=self._settings.deal_pairs if witnessed else 0,
+                attempt_returned=has_attempt and player.attempt is Attempt.RETURNED,
+                started_before=player.endless_started if endless else 0,
+                played_before=player.endless_played if endless else 0,
             ), firsts
 
         run = await self._ledger.start(player_id, request_id, admit)
-        if run.start.mode is not mode:
+        if (run.start.mode, run.start.witnessed) != (mode, witnessed):
             raise InvalidArgument(
                 "REQUEST_ID_REUSED",
-                f"This request_id has started a run in mode {run.start.mode}. Use a new one.",
+                "This request_id has started a run of another kind. Use a new one.",
                 run_id=run.start.run_id,
             )
         return run
 
-    def _game_for(self, mode: Mode, player: PlayerState) -> tuple[str, bytes, list[Fact]]:
-        """The ruleset and the seed, and the facts that their first use records."""
-        register, ruleset = self._ledger.register, self._ruleset.id
-        if mode is Mode.DAILY and (opened := register.days.get(player.today)):
-            return opened.ruleset, opened.seed, []
+    def required_evidence(self, mode: Mode, day: date) -> Evidence:
+        if mode is Mode.DAILY:
+            opened = self._ledger.register.days.get(day)
+            return opened.required if opened else self._settings.daily_evidence
+        return self._settings.endless_evidence if mode is Mode.ENDLESS else Evidence.ANY
+
+    def _game_for(self, mode: Mode, player: PlayerState) -> tuple[_Game, list[Fact]]:
+        """The game to play, and the facts that its first use records."""
+        register, ruleset, today = self._ledger.register, self._ruleset.id, player.today
+        required = self.required_evidence(mode, today)
+        if mode is Mode.DAILY and (opened := register.days.get(today)):
+            return _Game(opened.ruleset, opened.seed, required), []
         firsts: list[Fact] = []
         if ruleset not in register.rulesets:
             firsts.append(RulesetUsed(ruleset, definition_of(self._ruleset)))
         if mode is not Mode.DAILY:
-            return ruleset, secrets.token_bytes(SEED_BYTES), firsts
-        seed = daily_seed(self._daily_secret, ruleset, player.today)
-        due_ms = self._schedule.due_ms(mode, player.today, player.now.wall_ms)
-        firsts.append(DayOpened(player.today, ruleset, seed, player.now.wall_ms, due_ms))
-        return ruleset, seed, firsts
+            return _Game(ruleset, secrets.token_bytes(SEED_BYTES), required), firsts
+        seed, now_ms = daily_seed(self._daily_secret, ruleset, today), player.now.wall_ms
+        due_ms = self._schedule.due_ms(mode, today, now_ms)
+        firsts.append(DayOpened(today, ruleset, seed, now_ms, due_ms, required))
+        return _Game(ruleset, seed, required), firsts
 
     def _check_no_open_daily(self, player: PlayerState, mode: Mode) -> None:
         """A second attempt beside the first would show the pairs of the one that counts."""
@@ -112,10 +144,3 @@ class Starter:
                 f"A player may store {limit} bytes of logs a day. Play again tomorrow.",
                 limit=limit,
             )
-
-
-def _check_size(field: str, text: str, limit: int) -> None:
-    if len(text.encode()) > limit:
-        raise InvalidArgument(
-            "FIELD_TOO_LONG", f"`{field}` may have at most {limit} bytes.", field=field, limit=limit
-        )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.service.days import ONE_DAY
 from speedbonbon.service.standings import Standing, Standings
-from speedbonbon.service.summaries import Summary
+from speedbonbon.service.summaries import Summary, as_revised
 
 
 class Totals(NamedTuple):
@@ -24,7 +24,8 @@ class Totals(NamedTuple):
 
 
 def totals_of(history: Iterable[Summary], standings: Standings, today: date) -> Totals:
-    runs = [run for run in history if standings.of(run) in (Standing.RANKED, Standing.UNRANKED)]
+    standing = (Standing.RANKED, Standing.UNRANKED)
+    runs = [run for run in as_revised(history, standings) if standings.of(run) in standing]
     dailies = [run for run in runs if run.mode is Mode.DAILY and run.eligible]
     streaks = _streaks({run.day for run in dailies})
     return Totals(

@@ -1,6 +1,6 @@
 """As much of a judged run as boards and statistics need."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
@@ -65,10 +65,17 @@ def summary_of(seq: int, run: Judgement) -> Summary:
     )
 
 
+def as_revised(runs: Iterable[Summary], standings: Standings) -> Iterator[Summary]:
+    """A run that was judged again has its new result, and its old place among equals."""
+    for run in runs:
+        revision = standings.rulings(run.run_id).revision
+        yield summary_of(run.seq, revision) if revision else run
+
+
 def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
     """One player's entry on each board."""
     best: dict[Board, Entry] = {}
-    for run in history:
+    for run in as_revised(history, standings):
         if standings.of(run) is Standing.RANKED:
             for board in run.boards:
                 rivals = (run.entry, best.get(board, run.entry))

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.service import runs
+from speedbonbon.service import judging
 from speedbonbon.service.client import Client
 from speedbonbon.service.errors import StartupError, Unavailable
 from speedbonbon.v1.replay_pb2 import Verdict
@@ -77,7 +77,7 @@ def test_a_failed_save_of_the_projections_doubles_nothing(server):
 
 def test_a_bug_in_the_engine_leaves_the_run_open(server, monkeypatch):
     run = server.client().start_run(Mode.ENDLESS)
-    monkeypatch.setattr(runs, "verify", lambda *_: 1 / 0)
+    monkeypatch.setattr(judging, "verify", lambda *_: 1 / 0)
     with refused("INTERNAL", "INTERNAL"):
         server.client().submit_run(run.run_id, b"")
     assert server.client().get_run(run.run_id).state == Run.OPEN

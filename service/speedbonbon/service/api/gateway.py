@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError, Message
 from speedbonbon.service.api.leaderboard_service import LeaderboardService
 from speedbonbon.service.api.methods import Handler
 from speedbonbon.service.api.replay_service import ReplayService
+from speedbonbon.service.api.review_service import ReviewService
 from speedbonbon.service.api.run_service import RunService
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role
@@ -46,7 +47,12 @@ class Gateway:
         self._rate_limit = RateLimit(app.settings.calls_per_second, app.settings.call_burst)
         self._in_flight = 0
         app.metrics.queue_depth.labels("calls").set_function(lambda: self._in_flight)
-        services: list[Any] = [RunService(app), ReplayService(app), LeaderboardService(app)]
+        services: list[Any] = [
+            RunService(app),
+            ReplayService(app),
+            LeaderboardService(app),
+            ReviewService(app),
+        ]
         self.routes = [
             Route(
                 service.descriptor.full_name,

@@ -1,7 +1,7 @@
 """`LeaderboardService`."""
 
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.service.api.messages import MODES, entry_message, timestamp
+from speedbonbon.service.api.messages import EVIDENCE, MODES, entry_message, timestamp
 from speedbonbon.service.api.methods import for_anyone
 from speedbonbon.service.app import App
 from speedbonbon.service.boards.index import unpack
@@ -93,11 +93,13 @@ class LeaderboardService:
         return stats
 
     def _board_message(self, board: Board) -> pb.Board:
+        day = board.day or self._app.ledger.today()
         message = pb.Board(
             name=board.name,
             mode=MODES[board.mode],
             ruleset=board.ruleset,
             measure=_MEASURES[board.measure],
+            required_evidence=EVIDENCE[self._app.starter.required_evidence(board.mode, day)],
         )
         if board.day is not None:
             schedule = self._app.schedule

@@ -9,6 +9,7 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.errors import InvalidArgument
+from speedbonbon.service.evidence import Evidence
 from speedbonbon.service.facts import Judgement, Status
 from speedbonbon.service.standings import Standing
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
@@ -20,6 +21,7 @@ def numbers(values: Any, enum: Any, prefix: str = "") -> dict[Any, Any]:
 
 
 MODES = numbers(Mode, replay_pb2.Mode, "MODE_")
+EVIDENCE = numbers(Evidence, replay_pb2.Evidence, "EVIDENCE_")
 STANDINGS = numbers(Standing, run_pb2.Run.Standing)
 _MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in MODES.items()}
 _ENDINGS = numbers(Ending, replay_pb2.Result.Ending)

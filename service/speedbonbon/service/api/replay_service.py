@@ -30,7 +30,7 @@ class ReplayService:
 
     async def verify_replay(self, _: Caller, request: pb.VerifyReplayRequest) -> pb.Verdict:
         replay = request.replay
-        check_log_size(replay.log)
+        check_log_size(len(replay.log))
         return await self._app.replayer.run(len(replay.log), lambda: self._verdict(replay))
 
     async def batch_verify_replays(
@@ -56,11 +56,12 @@ class ReplayService:
         return pb.BatchVerifyReplaysResponse(verdicts=verdicts)
 
     async def get_replay(self, caller: Caller, request: pb.GetReplayRequest) -> pb.Replay:
-        start, judgement, log = await self._app.runs.replay(caller, request.run_id)
+        run, judgement, log = await self._app.runs.replay(caller, request.run_id)
+        start = run.start
         return pb.Replay(
             ruleset=start.ruleset,
             mode=MODES[start.mode],
-            seed=start.seed,
+            seed=start.seed if self._app.runs.shows_seed(caller, run) else b"",
             log=log,
             claimed_score=judgement.claimed_score,
         )
@@ -74,7 +75,7 @@ class ReplayService:
         if len(seed) != SEED_BYTES:
             message = f"A seed has {SEED_BYTES} bytes; this one has {len(seed)}."
             raise InvalidArgument("BAD_SEED", message)
-        check_log_size(log)
+        check_log_size(len(log))
         return verdict_on(verify(ruleset, mode, seed, log, claim_of(replay)))
 
     def _verdict_or_cause(self, replay: pb.Replay) -> pb.Verdict:

@@ -47,13 +47,18 @@ class BoardIndex:
     def __len__(self) -> int:
         return len(self.by_player)
 
-    def offer(self, entry: Entry) -> bool:
-        """Take the entry if it beats its player's best. An equal one came later, so it loses."""
+    def improves(self, entry: Entry) -> bool:
+        """Whether it beats its player's best. Of two equal ones, the later loses."""
         best = self.by_player.get(entry.player_id)
-        if best is not None and best <= pack(entry, self._measure):
-            return False
-        self.put(entry.player_id, entry)
-        return True
+        return best is None or pack(entry, self._measure) < best
+
+    def would_enter(self, entry: Entry, *, top: int) -> bool:
+        is_high = len(self.order) < top or pack(entry, self._measure) < self.order[top - 1]
+        return is_high and self.improves(entry)
+
+    def place_of(self, entry: Entry) -> int:
+        """The rank that it has, or would have."""
+        return self.rank(pack(entry, self._measure))
 
     def put(self, player_id: str, entry: Entry | None) -> None:
         if (old := self.by_player.pop(player_id, None)) is not None:

@@ -9,7 +9,7 @@ import click
 from speedbonbon.replays.text import InputError
 
 # Each is `command` in the module of its name. `verify` should not wait for gRPC and DuckDB to load.
-_COMMANDS = ("demo", "serve", "token", "verify", "show", "chain")
+_COMMANDS = ("demo", "serve", "token", "verify", "show", "chain", "simulate", "review")
 
 
 class Unreadable(click.ClickException):

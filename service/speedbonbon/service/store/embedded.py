@@ -27,6 +27,7 @@ from speedbonbon.service.errors import (
     store_unavailable,
 )
 from speedbonbon.service.facts import (
+    Append,
     Change,
     Decision,
     Expiry,
@@ -136,20 +137,29 @@ class EmbeddedLedger:
                 self.now(),
                 today,
                 state.open_by_player.get(player_id, ()),
-                state.attempt_used(player_id, today),
-                state.stored_bytes(player_id, today),
+                *state.day_of(player_id, today),
             )
         )
         await self._commit(key, [(fact, None) for fact in (*firsts, start)])
         return StoredRun(start)
 
-    async def judge(self, judgement: Judgement, log: bytes) -> StoredRun:
+    async def append(self, append: Append, moves: bytes) -> bool:
+        await self._turn_for(append.run_id)
+        run = self._state.open.get(append.run_id)
+        if run is None or run.stored_size != append.offset:
+            return False
+        await self._commit(append.run_id, [(append, moves)])
+        return True
+
+    async def judge(self, judgement: Judgement, log: bytes, stored_size: int) -> StoredRun:
         await self._turn_for(judgement.run_id)
         run = self._state.open.get(judgement.run_id)
         if run is None:
             return await self._ended(judgement.run_id)
+        if run.stored_size != stored_size:
+            return run
         await self._commit(judgement.run_id, [(judgement, log)])
-        return StoredRun(run.start, judgement)
+        return StoredRun(run.start, judgement, stored_size=stored_size)
 
     async def decide(self, decision: Decision) -> None:
         key = ("player", decision.player_id)
@@ -181,6 +191,17 @@ class EmbeddedLedger:
 
     async def log(self, run_id: str) -> bytes | None:
         return await self._database.read(lambda cursor: fact_table.find_log(cursor, run_id))
+
+    async def appends(self, run_id: str) -> list[tuple[Append, bytes]]:
+        return await self._database.read(lambda cursor: fact_table.find_appends(cursor, run_id))
+
+    async def decisions(
+        self, player_id: str | None, *, before: int | None, limit: int
+    ) -> list[tuple[int, Decision]]:
+        key = None if player_id is None else self.player_key(player_id)
+        return await self._database.read(
+            lambda cursor: fact_table.find_decisions(cursor, key, before, limit)
+        )
 
     async def runs_of(
         self, player_id: str, *, judged_only: bool, before: int | None, limit: int

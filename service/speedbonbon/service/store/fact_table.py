@@ -1,13 +1,15 @@
 """Facts as rows of the table `facts`, and the queries on it."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from duckdb import DuckDBPyConnection
+from msgspec.structs import replace
 
 from speedbonbon.service.facts import (
+    Append,
     Change,
     DayOpened,
     Decision,
@@ -31,6 +33,7 @@ KINDS: dict[type[Fact], int] = {
     DayOpened: 5,
     RulesetUsed: 6,
     Outage: 7,
+    Append: 8,
 }
 _DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items()}
 _encode = msgspec.json.Encoder().encode
@@ -77,23 +80,50 @@ def select(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[
     return [(seq, decode(kind, body)) for seq, kind, body in sorted(rows)]
 
 
-def stored_runs(changes: Iterable[Change]) -> dict[str, StoredRun]:
-    runs: dict[str, StoredRun] = {}
-    for _, fact in changes:
-        if isinstance(fact, Start):
-            runs[fact.run_id] = StoredRun(fact)
-        elif isinstance(fact, Judgement):
-            runs[fact.run_id] = StoredRun(runs[fact.run_id].start, fact)
-        elif isinstance(fact, Expiry):
-            runs[fact.run_id] = StoredRun(runs[fact.run_id].start, expired=True)
-    return runs
+def stored_sizes(cursor: DuckDBPyConnection, where: str, *parameters: object) -> dict[str, int]:
+    query = f"""
+        SELECT run_id::VARCHAR, sum(octet_length(log))::BIGINT FROM facts
+        WHERE {kinds(Append)} AND {where} GROUP BY run_id
+    """
+    return dict(cursor.execute(query, parameters).fetchall())
 
 
 def find_runs(cursor: DuckDBPyConnection, run_ids: Sequence[str]) -> dict[str, StoredRun]:
     if not run_ids:
         return {}
-    wanted = ", ".join(["?::UUID"] * len(run_ids))
-    return stored_runs(select(cursor, f"run_id IN ({wanted})", *run_ids))
+    wanted = f"run_id IN ({', '.join(['?::UUID'] * len(run_ids))})"
+    runs: dict[str, StoredRun] = {}
+    for _, fact in select(cursor, f"{kinds(Start, Judgement, Expiry)} AND {wanted}", *run_ids):
+        if isinstance(fact, Start):
+            runs[fact.run_id] = StoredRun(fact)
+        elif isinstance(fact, Judgement):
+            runs[fact.run_id] = replace(runs[fact.run_id], judgement=fact)
+        elif isinstance(fact, Expiry):
+            runs[fact.run_id] = replace(runs[fact.run_id], expired=True)
+    if any(run.start.witnessed for run in runs.values()):
+        for run_id, size in stored_sizes(cursor, wanted, *run_ids).items():
+            runs[run_id] = replace(runs[run_id], stored_size=size)
+    return runs
+
+
+def find_appends(cursor: DuckDBPyConnection, run_id: str) -> list[tuple[Append, bytes]]:
+    query = f"SELECT body, log FROM facts WHERE run_id = ?::UUID AND {kinds(Append)} ORDER BY seq"
+    rows = cursor.execute(query, [run_id]).fetchall()
+    return [(msgspec.json.decode(body, type=Append), moves) for body, moves in rows]
+
+
+def find_decisions(
+    cursor: DuckDBPyConnection, player_key: int | None, before: int | None, limit: int
+) -> list[tuple[int, Decision]]:
+    rows = cursor.execute(
+        f"""
+        SELECT seq, body FROM facts
+        WHERE {kinds(Decision)} AND ($1 IS NULL OR player_key = $1) AND ($2 IS NULL OR seq < $2)
+        ORDER BY seq DESC LIMIT $3
+        """,
+        [player_key, before, limit],
+    ).fetchall()
+    return [(seq, msgspec.json.decode(body, type=Decision)) for seq, body in rows]
 
 
 def find_request(

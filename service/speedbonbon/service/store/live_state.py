@@ -1,6 +1,5 @@
 """What the embedded ledger keeps in memory, so that no start or submit needs a query."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from typing import Any
@@ -9,11 +8,11 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from sortedcontainers import SortedList
 
-from speedbonbon.engine.ruleset import Mode
-from speedbonbon.service.clock import DAY_MS
 from speedbonbon.service.days import Calendar
 from speedbonbon.service.facts import (
+    Append,
     DayOpened,
+    Decision,
     Expiry,
     Fact,
     Judgement,
@@ -24,6 +23,7 @@ from speedbonbon.service.facts import (
 )
 from speedbonbon.service.register import Register
 from speedbonbon.service.store import fact_table
+from speedbonbon.service.store.day_state import DayState, PlayerDay
 from speedbonbon.service.store.fact_table import keyed_hash, kinds
 from speedbonbon.service.store.key_filter import KeyFilter
 from speedbonbon.service.store.schema import read_meta
@@ -57,21 +57,16 @@ class LiveState:
         keys = connection.execute("SELECT request_key FROM facts WHERE request_key IS NOT NULL")
         self.requests = KeyFilter(np.asarray(keys.fetchnumpy()["request_key"], np.uint32))
 
-        self._day = max(calendar.day_at(now_ms), self.register.latest_day)
-        self._attempts: set[int] = set()
-        self._stored_bytes: Counter[int] = Counter()
-        self._load_day(connection, calendar.start_ms(self._day))
+        day = max(calendar.day_at(now_ms), self.register.latest_day)
+        self._today = DayState.load(connection, day, calendar.start_ms(day))
 
     @property
     def open_floor(self) -> int:
         """No run that started before this change is open, so loading can begin there."""
         return next(iter(self._start_seqs.values()), self.head)
 
-    def attempt_used(self, player_id: str, day: date) -> bool:
-        return day == self._day and keyed_hash(self.salt, player_id) in self._attempts
-
-    def stored_bytes(self, player_id: str, day: date) -> int:
-        return self._stored_bytes[keyed_hash(self.salt, player_id)] if day == self._day else 0
+    def day_of(self, player_id: str, day: date) -> PlayerDay:
+        return self._today.of(keyed_hash(self.salt, player_id), day)
 
     def due(self, now_ms: int) -> Iterator[StoredRun]:
         """The open runs that have expired, unless downtime extends them."""
@@ -85,16 +80,17 @@ class LiveState:
                 self.requests.add(
                     fact_table.request_key(self.salt, fact.player_id, fact.request_id)
                 )
-            if fact.day > self._day:
-                self._day, self._attempts, self._stored_bytes = fact.day, set(), Counter()
-            if fact.mode is Mode.DAILY:
-                self._attempts.add(keyed_hash(self.salt, fact.player_id))
+            if fact.day > self._today.day:
+                self._today = DayState(fact.day)
+        elif isinstance(fact, Append):
+            start = self.open[fact.run_id].start
+            self.open[fact.run_id] = StoredRun(start, stored_size=fact.offset + len(log or b""))
         elif isinstance(fact, Judgement | Expiry):
-            start = self._close_run(fact.run_id)
-            if log and start.day == self._day:
-                self._stored_bytes[keyed_hash(self.salt, fact.player_id)] += len(log)
+            self._close_run(fact.run_id)
         else:
             self.register.add(fact)
+        if isinstance(fact, Start | Append | Judgement | Decision):
+            self._today.add(keyed_hash(self.salt, fact.player_id), fact, log)
 
     def _open_run(self, seq: int, start: Start) -> None:
         self.open[start.run_id] = StoredRun(start)
@@ -102,44 +98,22 @@ class LiveState:
         self._start_seqs[start.run_id] = seq
         self._by_due.add((start.due_ms, start.run_id))
 
-    def _close_run(self, run_id: str) -> Start:
+    def _close_run(self, run_id: str) -> None:
         start = self.open.pop(run_id).start
         others = [run for run in self.open_by_player.pop(start.player_id) if run is not start]
         if others:
             self.open_by_player[start.player_id] = others
         del self._start_seqs[run_id]
         self._by_due.remove((start.due_ms, run_id))
-        return start
 
     def _load_open_runs(self, connection: DuckDBPyConnection, floor: int) -> None:
         ended = f"SELECT run_id FROM facts WHERE seq >= $1 AND {kinds(Judgement, Expiry)}"
-        still_open = f"seq >= $1 AND {kinds(Start)} AND run_id NOT IN ({ended})"
-        for seq, fact in fact_table.select(connection, still_open, floor):
+        still_open = f"seq >= $1 AND run_id NOT IN ({ended})"
+        for seq, fact in fact_table.select(connection, f"{kinds(Start)} AND {still_open}", floor):
             if isinstance(fact, Start):
                 self._open_run(seq, fact)
-
-    def _load_day(self, connection: DuckDBPyConnection, day_start_ms: int) -> None:
-        day = self._day.isoformat()
-        if opened := fact_table.select(
-            connection, f"{kinds(DayOpened)} AND (body ->> 'day') = ?", day
-        ):
-            attempts = connection.execute(
-                f"""
-                SELECT DISTINCT player_key FROM facts
-                WHERE seq >= ? AND {kinds(Start)} AND (body ->> 'mode') = 'daily'
-                    AND (body ->> 'day') = ?
-                """,
-                [opened[0][0], day],
-            )
-            self._attempts = {key for (key,) in attempts.fetchall()}
-        sizes = connection.execute(
-            """
-            SELECT player_key, sum(octet_length(log))::BIGINT FROM facts
-            WHERE run_id >= ?::UUID AND run_id < ?::UUID AND log IS NOT NULL GROUP BY ALL
-            """,
-            [f"{ms:012x}".ljust(32, "0") for ms in (day_start_ms, day_start_ms + 2 * DAY_MS)],
-        )
-        self._stored_bytes = Counter(dict(sizes.fetchall()))
+        for run_id, size in fact_table.stored_sizes(connection, still_open, floor).items():
+            self.open[run_id] = StoredRun(self.open[run_id].start, stored_size=size)
 
 
 def _one(connection: DuckDBPyConnection, query: str) -> Any:

@@ -1,13 +1,16 @@
-"""The tables `results` and `entries`, and the queries on them."""
+"""The projections' tables, and the queries on them."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 from typing import Any, cast
 
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.fairplay.copying import Sighting
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board, Measure
+from speedbonbon.service.copies import FirstSightings
 from speedbonbon.service.facts import Status
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.schema import read_meta, write_meta
@@ -17,8 +20,11 @@ Row = tuple[Any, ...]
 """Begins with the number of the change that caused it."""
 
 
-def result_row(run: Summary, player_key: int) -> Row:
-    return (run.seq, player_key, *run[2:])
+TABLES = ("results", "entries", "sightings")
+
+
+def result_row(run: Summary, player_key: int, client_version: str) -> Row:
+    return (run.seq, player_key, *run[2:], run.player_id, client_version)
 
 
 def entry_row(seq: int, board: Board, player_id: str, entry: Entry | None) -> Row:
@@ -44,22 +50,65 @@ def save(
 
 def clear(connection: DuckDBPyConnection) -> None:
     with transaction(connection):
-        connection.execute("DELETE FROM results; DELETE FROM entries")
+        for table in TABLES:
+            connection.execute(f"DELETE FROM {table}")
         write_meta(connection, projected=0)
 
 
-def history(cursor: DuckDBPyConnection, player_id: str, player_key: int) -> list[Summary]:
-    rows = cursor.execute(
+def history(cursor: DuckDBPyConnection, player_key: int) -> list[Summary]:
+    return _summaries(cursor, "player_key = ?", player_key)
+
+
+def ever_held(cursor: DuckDBPyConnection, also: list[str], settled: list[str]) -> list[Summary]:
+    """Runs whose verdict held them, and those in `also`, without those in `settled`."""
+    listed = "(SELECT unnest(?::UUID[]))"
+    held = f"status = '{Status.HELD}' AND run_id NOT IN {listed}"
+    runs = _summaries(cursor, held, settled)
+    if also:
+        runs += _summaries(cursor, f"status != '{Status.HELD}' AND run_id IN {listed}", also)
+    return runs
+
+
+def rejected(
+    cursor: DuckDBPyConnection, client_version: str, after: int, limit: int
+) -> list[tuple[int, str]]:
+    return cursor.execute(
         """
-        SELECT seq, run_id::VARCHAR, mode, ruleset, day, eligible, status,
-            judged_ms, score, pairs, play_ms, all_clears, chains
-        FROM results WHERE player_key = ? ORDER BY seq
+        SELECT seq, run_id::VARCHAR FROM results
+        WHERE status = ? AND client_version = ? AND seq > ? ORDER BY seq LIMIT ?
         """,
-        [player_key],
+        [Status.REJECTED.value, client_version, after, limit],
     ).fetchall()
+
+
+def load_sightings(cursor: DuckDBPyConnection, since: date) -> FirstSightings:
+    cursor.execute(
+        """
+        SELECT day, list(fingerprint), player_id, run_id::VARCHAR, witnessed
+        FROM sightings WHERE day >= ? GROUP BY ALL
+        """,
+        [since],
+    )
+    sightings = FirstSightings()
+    for day, fingerprints, *fields in _streamed(cursor):
+        run = Sighting(*fields)
+        for fingerprint in fingerprints:
+            sightings.add(day, fingerprint, run)
+    return sightings
+
+
+def _summaries(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[Summary]:
+    cursor.execute(
+        f"""
+        SELECT seq, player_id, run_id::VARCHAR, mode, ruleset, day, eligible, status,
+            judged_ms, score, pairs, play_ms, all_clears, chains
+        FROM results WHERE {where} ORDER BY seq
+        """,
+        parameters,
+    )
     return [
-        Summary(seq, player_id, run_id, Mode(mode), ruleset, day, eligible, Status(status), *rest)
-        for seq, run_id, mode, ruleset, day, eligible, status, *rest in rows
+        Summary(seq, player, run_id, Mode(mode), ruleset, day, eligible, Status(status), *rest)
+        for seq, player, run_id, mode, ruleset, day, eligible, status, *rest in _streamed(cursor)
     ]
 
 

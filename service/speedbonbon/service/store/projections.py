@@ -4,16 +4,19 @@ import asyncio
 from collections import OrderedDict
 from datetime import date
 
+from speedbonbon.replays.fairplay.copying import Sighting
 from speedbonbon.service.boards.index import BoardIndex
 from speedbonbon.service.boards.names import Board
+from speedbonbon.service.copies import FirstSightings, key_of
 from speedbonbon.service.days import ONE_DAY
-from speedbonbon.service.facts import Decision, Judgement
+from speedbonbon.service.facts import Append, DayOpened, Decision, Judgement
 from speedbonbon.service.ledger import Ledger
+from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.standings import Standing, Standings
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store import projection_tables as tables
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.summaries import Summary, best_entries, summary_of
+from speedbonbon.service.summaries import Summary, as_revised, best_entries, summary_of
 
 _CHANGES_AT_ONCE = 8192
 _SAVE_AT_ROWS = 2048
@@ -24,13 +27,15 @@ _PAST_ENTRIES_KEPT = 500_000
 class Projections:
     """Memory is updated at once and the tables in bulk; after a crash the ledger fills the gap."""
 
-    def __init__(self, ledger: Ledger, database: Database) -> None:
+    def __init__(self, ledger: Ledger, database: Database, schedule: Schedule) -> None:
+        self._schedule = schedule
         self._ledger = ledger
         self._database = database
         self.standings = Standings()
+        self.sightings = FirstSightings()
         self.position = 0
         self._saved = 0
-        self._unsaved: dict[str, list[tables.Row]] = {"results": [], "entries": []}
+        self._unsaved: dict[str, list[tables.Row]] = {table: [] for table in tables.TABLES}
         self._following = asyncio.Lock()
         self._saving = asyncio.Lock()
         self._boards: OrderedDict[Board, BoardIndex] = OrderedDict()
@@ -47,6 +52,8 @@ class Projections:
         ):
             if isinstance(fact, Decision):
                 self.standings.add(fact)
+        since = min(self._schedule.unfinished_days(), default=date.max)
+        self.sightings = await self._database.read(lambda db: tables.load_sightings(db, since))
         await self.catch_up()
 
     async def catch_up(self) -> None:
@@ -58,7 +65,11 @@ class Projections:
             while self.position < head:
                 for seq, fact in await self._ledger.changes(self.position, _CHANGES_AT_ONCE):
                     if isinstance(fact, Judgement):
-                        await self._add_verdict(summary_of(seq, fact))
+                        await self._add_verdict(seq, fact)
+                    elif isinstance(fact, Append):
+                        self._add_sightings(seq, fact, witnessed=True)
+                    elif isinstance(fact, DayOpened):
+                        self.sightings.keep_only(self._schedule.unfinished_days())
                     elif isinstance(fact, Decision):
                         await self._add_decision(seq, fact)
                     self.position = seq
@@ -83,24 +94,51 @@ class Projections:
         key = self._ledger.player_key(player_id)
         if any(row[1] == key for row in self._unsaved["results"]):
             await self.save()
+        return await self._database.read(lambda cursor: tables.history(cursor, key), urgent=urgent)
+
+    async def held(self) -> list[Summary]:
+        await self.save()
+        rulings = self.standings.by_run.items()
+        also = [run_id for run_id, run in rulings if run.held_by_screening or run.revision]
+        settled = [run_id for run_id, run in rulings if run.approved or run.withdrawn]
+        runs = await self._database.read(lambda cursor: tables.ever_held(cursor, also, settled))
+        runs = list(as_revised(runs, self.standings))
+        return [run for run in runs if self.standings.of(run) is Standing.HELD]
+
+    async def rejected(
+        self, client_version: str, *, after: int, limit: int
+    ) -> list[tuple[int, str]]:
+        """The number and the id of each run whose verdict is a rejection, oldest first."""
+        await self.save()
         return await self._database.read(
-            lambda cursor: tables.history(cursor, player_id, key), urgent=urgent
+            lambda cursor: tables.rejected(cursor, client_version, after, limit)
         )
+
+    def _add_sightings(self, seq: int, fact: Append | Judgement, *, witnessed: bool) -> None:
+        if not fact.fingerprints:
+            return
+        run = Sighting(fact.player_id, fact.run_id, witnessed)
+        for pair, board_hash in fact.fingerprints.items():
+            if self.sightings.add(fact.day, key := key_of(pair, board_hash), run):
+                self._unsaved["sightings"].append((seq, fact.day, key, *run))
 
     # Both of these wait first and then change everything in one go, so a failure changes nothing.
 
-    async def _add_verdict(self, run: Summary) -> None:
+    async def _add_verdict(self, seq: int, judgement: Judgement) -> None:
+        run = summary_of(seq, judgement)
         self._latest_day = max(self._latest_day, run.day)
         if self.standings.of(run) is Standing.RANKED:
             boards, entry = run.boards, run.entry
             while missing := [board for board in boards if board not in self._boards]:
                 await self.board(missing[0])
             for board in boards:
-                if self._boards[board].offer(entry):
+                if self._boards[board].improves(entry):
+                    self._boards[board].put(run.player_id, entry)
                     row = tables.entry_row(run.seq, board, run.player_id, entry)
                     self._unsaved["entries"].append(row)
         key = self._ledger.player_key(run.player_id)
-        self._unsaved["results"].append(tables.result_row(run, key))
+        self._unsaved["results"].append(tables.result_row(run, key, judgement.client_version))
+        self._add_sightings(seq, judgement, witnessed=judgement.witnessed)
 
     async def _add_decision(self, seq: int, decision: Decision) -> None:
         player_id = decision.player_id

@@ -37,7 +37,19 @@ MIGRATIONS = (
         pairs INTEGER NOT NULL,
         play_ms BIGINT NOT NULL,
         all_clears INTEGER NOT NULL,
-        chains INTEGER[] NOT NULL
+        chains INTEGER[] NOT NULL,
+        player_id VARCHAR NOT NULL,
+        client_version VARCHAR NOT NULL
+    );
+
+    -- Projection: the first run to reach each board of a daily.
+    CREATE TABLE sightings (
+        seq BIGINT NOT NULL,
+        day DATE NOT NULL,
+        fingerprint UBIGINT NOT NULL,
+        player_id VARCHAR NOT NULL,
+        run_id UUID NOT NULL,
+        witnessed BOOLEAN NOT NULL
     );
 
     -- Projection: a row each time that a player's entry on a board changes. The last one holds;

@@ -1,0 +1,73 @@
+"""The slices of a seed's streams that a witnessed run's client gets in place of the seed."""
+
+from typing import NamedTuple
+
+from speedbonbon.engine.game import wave_after
+from speedbonbon.engine.generators import CANDY_BLOCK_BYTES, PAIR_BYTES, Source
+from speedbonbon.engine.ruleset import Ruleset
+
+
+class Deal(NamedTuple):
+    """Offsets count bytes of the stream."""
+
+    pair_offset: int
+    pair_bytes: bytes
+    candy_offset: int
+    candy_bytes: bytes
+
+
+def deal_after(
+    source: Source,
+    ruleset: Ruleset,
+    *,
+    pairs: int,
+    candy_drops: int,
+    pending_candy: int,
+    count: int,
+) -> Deal:
+    """The next `count` pairs, and the candy drops that could fall within them."""
+    # Most drops fall if no chain delays one.
+    most_drops = 0
+    for number in range(pairs + 1, pairs + count + 1):
+        if pending_candy := pending_candy + wave_after(ruleset, number):
+            most_drops += 1
+            pending_candy -= min(pending_candy, ruleset.candy_drop_limit)
+    return Deal(
+        pairs * PAIR_BYTES,
+        b"".join(map(source.pair_block, range(pairs, pairs + count))),
+        candy_drops * CANDY_BLOCK_BYTES,
+        b"".join(map(source.candy_block, range(candy_drops, candy_drops + most_drops))),
+    )
+
+
+class NotDealt(LookupError):
+    """The game asked for a pair or a candy drop that the server has not dealt yet."""
+
+
+class DealtSource:
+    """A `Source` that knows only what has been dealt. Deals may overlap and come in any order."""
+
+    def __init__(self) -> None:
+        self.pairs_dealt = 0
+        self._pairs: dict[int, bytes] = {}
+        self._candy: dict[int, bytes] = {}
+
+    def add(self, deal: Deal) -> None:
+        self._pairs |= _blocks(deal.pair_offset, deal.pair_bytes, PAIR_BYTES)
+        self._candy |= _blocks(deal.candy_offset, deal.candy_bytes, CANDY_BLOCK_BYTES)
+        reach = (deal.pair_offset + len(deal.pair_bytes)) // PAIR_BYTES
+        self.pairs_dealt = max(self.pairs_dealt, reach)
+
+    def pair_block(self, index: int) -> bytes:
+        if index not in self._pairs:
+            raise NotDealt(f"pair {index + 1} has not been dealt")
+        return self._pairs[index]
+
+    def candy_block(self, index: int) -> bytes:
+        if index not in self._candy:
+            raise NotDealt(f"candy drop {index + 1} has not been dealt")
+        return self._candy[index]
+
+
+def _blocks(offset: int, data: bytes, size: int) -> dict[int, bytes]:
+    return {(offset + at) // size: data[at : at + size] for at in range(0, len(data), size)}

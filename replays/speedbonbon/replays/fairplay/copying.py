@@ -1,0 +1,55 @@
+"""Another player's daily: the same boards at the same pairs, whatever the timing."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.trace import read_trace
+from speedbonbon.replays.trace_record import RECORD_BYTES
+
+CHECKPOINTS = (24, 30, 40, 50, 70)
+"""Past any opening that people share. They are few, because a day keeps all in memory."""
+
+_FEWEST_PIECES = 6
+
+
+class Sighting(NamedTuple):
+    """The run in which the server first saw a board."""
+
+    player_id: str
+    run_id: str
+    witnessed: bool
+
+
+def fingerprints(trace: bytes | bytearray) -> dict[int, int]:
+    """The board's hash at each checkpoint. Nearly empty boards are equal by chance."""
+    turns = read_trace(trace[: CHECKPOINTS[-1] * RECORD_BYTES])
+    gained = 2 + turns["candy_dropped"].astype(int) - turns["popped"] - turns["melted"]
+    pieces, hashes = gained.cumsum(), turns["board_hash"]
+    return {
+        pair: int(hashes[pair - 1])
+        for pair in CHECKPOINTS
+        if pair <= len(turns) and pieces[pair - 1] >= _FEWEST_PIECES
+    }
+
+
+def copied_daily(run: Sighting, first_seen: Mapping[int, Sighting | None]) -> Measurement | None:
+    """How many of the run's checkpoints another player had reached first with the same board."""
+    if len(first_seen) < 2:
+        return None
+    copied = {
+        pair: first
+        for pair, first in first_seen.items()
+        if first is not None and first.player_id != run.player_id
+    }
+    if not copied:
+        return Measurement(Signal.COPIED_DAILY, 0, "Nobody had these boards before.")
+    original = copied[max(copied)]
+    order = "The server received those moves first."
+    if not (run.witnessed and original.witnessed):
+        order = "That log arrived first, but not both were witnessed, so the order is unproved."
+    evidence = (
+        f"Others had the same boards after pairs {', '.join(map(str, copied))}, "
+        f"the last of them in run {original.run_id}. {order}"
+    )
+    return Measurement(Signal.COPIED_DAILY, len(copied), evidence, original.run_id)

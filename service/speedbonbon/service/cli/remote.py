@@ -1,0 +1,81 @@
+"""The flags by which a command reaches a running server as a moderator."""
+
+import functools
+import getpass
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from speedbonbon.replays.text import printable
+from speedbonbon.service.auth import issue_token
+from speedbonbon.service.callers import Role
+from speedbonbon.service.cli.options import with_settings
+from speedbonbon.service.client import CallError, Moderator
+from speedbonbon.service.config import Settings
+from speedbonbon.service.keys import TOKEN_KEY, load_secret
+
+_TOKEN_SECONDS = 24 * 3600
+
+
+def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
+    """Pass a connected `moderator` to the command."""
+
+    @click.option(
+        "--server",
+        metavar="HOST:PORT",
+        envvar="SPEEDBONBON_SERVER",
+        help="The server.  [default: the setting `grpc`]",
+    )
+    @click.option(
+        "--token",
+        envvar="SPEEDBONBON_TOKEN",
+        help="A moderator's token. Without it, one is made from the key in the data folder.",
+    )
+    @click.option("--tls", is_flag=True, help="Use TLS, with the system's certificates.")
+    @click.option(
+        "--cacert",
+        type=click.Path(exists=True, dir_okay=False, path_type=Path),
+        help="Use TLS, and trust this certificate.",
+    )
+    @with_settings
+    @functools.wraps(command)
+    def wrapper(
+        settings: Settings,
+        server: str | None,
+        token: str | None,
+        tls: bool,
+        cacert: Path | None,
+        **options: Any,
+    ) -> None:
+        address = server or settings.grpc.replace("0.0.0.0:", "127.0.0.1:")
+        try:
+            with Moderator(
+                address,
+                token or _local_token(settings),
+                tls=tls,
+                root_certificates=cacert.read_bytes() if cacert else None,
+                retry_seconds=5,
+                timeout_seconds=600,
+            ) as moderator:
+                command(moderator=moderator, **options)
+        except CallError as error:
+            cause = error.message if error.reason else f"No answer from {address}: {error.message}"
+            raise click.ClickException(printable(cause)) from error
+
+    return wrapper
+
+
+def _local_token(settings: Settings) -> str:
+    key_file = settings.data / TOKEN_KEY
+    if not key_file.exists():
+        raise click.UsageError(f"There is no {key_file}. Give --token, or the server's --data.")
+    return issue_token(
+        load_secret(key_file),
+        getpass.getuser(),
+        [Role.MODERATOR],
+        audience=settings.audience,
+        expires_s=int(time.time()) + _TOKEN_SECONDS,
+    )

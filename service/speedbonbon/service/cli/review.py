@@ -1,0 +1,158 @@
+"""`speedbonbon review`: moderation, against a running server."""
+
+import itertools
+import json
+
+import click
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import Message
+
+from speedbonbon.replays.text import printable
+from speedbonbon.service.cli.remote import with_moderator
+from speedbonbon.service.client import Moderator
+from speedbonbon.v1.replay_pb2 import Verdict
+from speedbonbon.v1.review_pb2 import Case, Decision
+from speedbonbon.v1.run_pb2 import Run
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON each.")
+note_option = click.option("--note", default="", help="Why, for the audit log.")
+limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True)
+
+
+@click.group("review")
+def command() -> None:
+    """Moderate runs and players on a running server."""
+
+
+@command.command()
+@limit_option
+@json_option
+@with_moderator
+def queue(moderator: Moderator, limit: int, as_json: bool) -> None:
+    """List the held runs with their evidence, highest stakes first."""
+    cases = list(itertools.islice(moderator.list_held_runs(), limit + 1))
+    for case in cases[:limit]:
+        _print_json(case) if as_json else _print_case(case)
+    if not cases:
+        click.echo("No run is held.", err=True)
+    elif len(cases) > limit:
+        click.echo("There are more; raise --limit to see them.", err=True)
+
+
+@command.command("case")
+@click.argument("run_id")
+@json_option
+@with_moderator
+def show_case(moderator: Moderator, run_id: str, as_json: bool) -> None:
+    """Show any judged run with its evidence."""
+    case = moderator.get_case(run_id)
+    _print_json(case) if as_json else _print_case(case)
+
+
+@command.command()
+@click.argument("run_id")
+@with_moderator
+def replay(moderator: Moderator, run_id: str) -> None:
+    """Print a run as a replay file, for `show` and `verify`."""
+    _print_json(moderator.get_replay(run_id), id=run_id)
+
+
+def _add_decision(name: str, action: Decision.Action.ValueType, meaning: str) -> None:
+    @command.command(name, help=meaning)
+    @click.argument("run_ids", metavar="RUN_ID...", nargs=-1, required=True)
+    @note_option
+    @with_moderator
+    def decide(moderator: Moderator, run_ids: tuple[str, ...], note: str) -> None:
+        for run_id in run_ids:
+            case = moderator.decide_run(run_id, action, note)
+            _print_case(case, evidence=case.run.standing == Run.HELD)
+
+
+_add_decision("approve", Decision.APPROVE, "Let held runs rank.")
+_add_decision("withdraw", Decision.WITHDRAW, "Take runs off the boards, or out of the queue.")
+_add_decision("restore", Decision.RESTORE, "Undo a withdrawal.")
+_add_decision(
+    "return-attempt", Decision.RETURN_ATTEMPT, "Withdraw today's daily and allow another attempt."
+)
+
+
+@command.command()
+@click.argument("player_id")
+@note_option
+@with_moderator
+def ban(moderator: Moderator, player_id: str, note: str) -> None:
+    """Take all of a player's runs, past and future, off the boards."""
+    moderator.ban_player(player_id, note)
+    click.echo(f"{printable(player_id)} is banned.")
+
+
+@command.command()
+@click.argument("player_id")
+@note_option
+@with_moderator
+def unban(moderator: Moderator, player_id: str, note: str) -> None:
+    """End a ban."""
+    moderator.unban_player(player_id, note)
+    click.echo(f"{printable(player_id)} is not banned.")
+
+
+@command.command()
+@click.argument("client_version")
+@click.option("--dry-run", is_flag=True, help="Only tell what would change.")
+@note_option
+@with_moderator
+def rejudge(moderator: Moderator, client_version: str, dry_run: bool, note: str) -> None:
+    """Judge a broken client's rejected runs again, ignoring their keys and claims."""
+    verdicts = moderator.rejudge_runs(client_version, note, validate_only=dry_run)
+    for verdict in verdicts:
+        click.echo(f"{verdict.run_id}  {_outcome(verdict)}")
+    click.echo(f"Runs that {'would change' if dry_run else 'have changed'}: {len(verdicts)}")
+
+
+@command.command()
+@click.option("--player", default="", metavar="ID", help="Only decisions on this player.")
+@limit_option
+@json_option
+@with_moderator
+def audit(moderator: Moderator, player: str, limit: int, as_json: bool) -> None:
+    """List the decisions, newest first."""
+    for decision in itertools.islice(moderator.list_decisions(player), limit):
+        if as_json:
+            _print_json(decision)
+            continue
+        cells = (
+            f"{decision.decide_time.ToDatetime():%Y-%m-%d %H:%M:%S} UTC",
+            decision.moderator or "(service)",
+            Decision.Action.Name(decision.action).lower(),
+            decision.player_id,
+            decision.run_id,
+            decision.note,
+        )
+        click.echo(printable("  ".join(filter(None, cells))))
+
+
+def _print_json(message: Message, **more: str) -> None:
+    click.echo(json.dumps(more | MessageToDict(message, preserving_proto_field_name=True)))
+
+
+def _outcome(verdict: Verdict) -> str:
+    if verdict.status == Verdict.REJECTED:
+        return f"{Verdict.Reason.Name(verdict.reason)}. {verdict.message}"
+    result, status = verdict.result, Verdict.Status.Name(verdict.status).lower()
+    return f"{status}, {result.score:,} points, {result.pairs} pairs, chain {result.longest_chain}"
+
+
+def _print_case(case: Case, *, evidence: bool = True) -> None:
+    run = case.run
+    player = printable(run.player_id) + (" (banned)" if case.player_banned else "")
+    click.echo(f"{run.run_id}  {player}  stands as {Run.Standing.Name(run.standing).lower()}")
+    if not evidence:
+        return
+    witnessed = "witnessed" if run.witnessed else "not witnessed"
+    click.echo(f"  {run.board or 'practice'}, {witnessed}. Verdict: {_outcome(run.verdict)}")
+    if run.HasField("revised_verdict"):
+        click.echo(f"  Judged again: {_outcome(run.revised_verdict)}")
+    if case.stake_rank:
+        click.echo(f"  Would take rank {case.stake_rank} on {case.stake_board}")
+    for flag in case.flags:
+        click.echo(f"  {flag.signal} = {flag.value:.3g} ({flag.action}): {flag.evidence}")

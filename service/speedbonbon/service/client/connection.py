@@ -1,0 +1,113 @@
+"""A channel with a token. Every call is safe to repeat, so it retries what may pass."""
+
+import random
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, Self, TypeVar
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+
+_Reply = TypeVar("_Reply")
+
+_PASSING = {
+    grpc.StatusCode.UNAVAILABLE,
+    grpc.StatusCode.DEADLINE_EXCEEDED,
+    grpc.StatusCode.CANCELLED,  # By a server that is stopping.
+}
+_CHANNEL_OPTIONS = [
+    ("grpc.max_receive_message_length", 16 * 2**20),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 2000),
+]
+
+
+class CallError(Exception):
+    """A call that got no answer. It is never a verdict: a rejection is a reply."""
+
+    def __init__(self, error: Any) -> None:
+        self.code: grpc.StatusCode = error.code()
+        self.message: str = error.details() or ""
+        info, retry = error_details_pb2.ErrorInfo(), error_details_pb2.RetryInfo()
+        trailers = {key: value for key, value in error.trailing_metadata() or ()}  # noqa: C416
+        status = status_pb2.Status.FromString(trailers.get("grpc-status-details-bin", b""))
+        for detail in status.details:
+            _ = detail.Unpack(info) or detail.Unpack(retry)
+        self.reason: str = info.reason
+        """A stable name such as `DAILY_OPEN`; empty if the service was not reached."""
+        self.details: dict[str, str] = dict(info.metadata)
+        self.retry_seconds: float = retry.retry_delay.ToMilliseconds() / 1000
+        """How long the service asked to wait, or 0."""
+        self.may_pass = self.code in _PASSING or self.retry_seconds > 0
+        """Whether the same call may succeed later."""
+        super().__init__(f"{self.code.name}: {self.message}")
+
+
+class Connection:
+    """One caller's connection, safe to share between threads.
+
+    `token` may be a function; it is asked before each try, so it can renew the token.
+    A call is tried for up to `retry_seconds`, with `timeout_seconds` for each try.
+    """
+
+    def __init__(
+        self,
+        address: str,
+        token: str | Callable[[], str],
+        *,
+        tls: bool = False,
+        root_certificates: bytes | None = None,
+        client_version: str = "",
+        timeout_seconds: float = 20,
+        retry_seconds: float = 60,
+    ) -> None:
+        self._token = token
+        self._client_version = client_version
+        self._timeout_seconds = timeout_seconds
+        self._retry_seconds = retry_seconds
+        if tls or root_certificates is not None:
+            credentials = grpc.ssl_channel_credentials(root_certificates)
+            self._channel = grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
+        else:
+            self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def _pages(
+        self, method: "grpc.UnaryUnaryMultiCallable[Any, _Reply]", request: Any
+    ) -> Iterator[_Reply]:
+        while True:
+            page: Any = self._call(method, request)
+            yield page
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def _metadata(self) -> tuple[tuple[str, str], ...]:
+        token = self._token() if callable(self._token) else self._token
+        return (("authorization", f"Bearer {token.strip()}"),)
+
+    def _call(self, method: "grpc.UnaryUnaryMultiCallable[Any, _Reply]", request: Any) -> _Reply:
+        give_up_at = time.monotonic() + self._retry_seconds
+        backoff_s, may_renew = 0.1, callable(self._token)
+        while True:
+            try:
+                return method(request, timeout=self._timeout_seconds, metadata=self._metadata())
+            except grpc.RpcError as cause:
+                error = CallError(cause)
+            if error.reason == "TOKEN_EXPIRED" and may_renew:
+                may_renew = False
+                continue
+            # Jitter keeps a crowd of clients from returning all at once.
+            wait_s = error.retry_seconds + random.uniform(0, backoff_s)
+            if not error.may_pass or time.monotonic() + wait_s > give_up_at:
+                raise error
+            time.sleep(wait_s)
+            backoff_s = min(2 * backoff_s, 5)

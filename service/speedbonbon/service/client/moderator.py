@@ -1,0 +1,49 @@
+"""The calls of a moderator."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from speedbonbon.service.client.calls import Client
+from speedbonbon.v1 import review_pb2 as pb
+from speedbonbon.v1 import review_pb2_grpc
+from speedbonbon.v1.replay_pb2 import Verdict
+
+
+class Moderator(Client):
+    @cached_property
+    def _review(self) -> review_pb2_grpc.ReviewServiceStub:
+        return review_pb2_grpc.ReviewServiceStub(self._channel)
+
+    def list_held_runs(self, *, page_size: int = 0) -> Iterator[pb.Case]:
+        request = pb.ListHeldRunsRequest(page_size=page_size)
+        for page in self._pages(self._review.ListHeldRuns, request):
+            yield from page.cases
+
+    def get_case(self, run_id: str) -> pb.Case:
+        return self._call(self._review.GetCase, pb.GetCaseRequest(run_id=run_id))
+
+    def decide_run(
+        self, run_id: str, action: pb.Decision.Action.ValueType, note: str = ""
+    ) -> pb.Case:
+        request = pb.DecideRunRequest(run_id=run_id, action=action, note=note)
+        return self._call(self._review.DecideRun, request)
+
+    def ban_player(self, player_id: str, note: str = "") -> None:
+        self._call(self._review.BanPlayer, pb.BanPlayerRequest(player_id=player_id, note=note))
+
+    def unban_player(self, player_id: str, note: str = "") -> None:
+        self._call(self._review.UnbanPlayer, pb.UnbanPlayerRequest(player_id=player_id, note=note))
+
+    def rejudge_runs(
+        self, client_version: str, note: str = "", *, validate_only: bool = False
+    ) -> list[Verdict]:
+        request = pb.RejudgeRunsRequest(
+            client_version=client_version, note=note, validate_only=validate_only
+        )
+        pages = self._pages(self._review.RejudgeRuns, request)
+        return [verdict for page in pages for verdict in page.verdicts]
+
+    def list_decisions(self, player_id: str = "", *, page_size: int = 0) -> Iterator[pb.Decision]:
+        request = pb.ListDecisionsRequest(player_id=player_id, page_size=page_size)
+        for page in self._pages(self._review.ListDecisions, request):
+            yield from page.decisions

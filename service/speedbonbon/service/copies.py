@@ -1,0 +1,48 @@
+"""Who reached each board of a daily first. One lookup a checkpoint, however many have played."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Collection, Mapping
+from datetime import date
+
+from speedbonbon.replays.fairplay.copying import Sighting
+
+
+class FirstSightings:
+    def __init__(self) -> None:
+        self._by_day: dict[date, dict[int, Sighting]] = {}
+
+    def add(self, day: date, fingerprint: int, run: Sighting) -> bool:
+        """Whether this run is the first."""
+        return self._by_day.setdefault(day, {}).setdefault(fingerprint, run) is run
+
+    def look_up(self, day: date, fingerprints: Mapping[int, int]) -> dict[int, Sighting | None]:
+        seen = self._by_day.get(day, {})
+        return {pair: seen.get(key_of(pair, board)) for pair, board in fingerprints.items()}
+
+    def keep_only(self, days: Collection[date]) -> None:
+        self._by_day = {day: seen for day, seen in self._by_day.items() if day in days}
+
+
+def key_of(pair: int, board_hash: int) -> int:
+    return board_hash ^ pair
+
+
+class Turns:
+    """Runs with a board in common are judged one after the other, so the second sees the first."""
+
+    def __init__(self) -> None:
+        self._taken: dict[int, asyncio.Event] = {}
+
+    @contextlib.asynccontextmanager
+    async def take(self, boards: Collection[int]) -> AsyncIterator[None]:
+        while other := next((self._taken[b] for b in boards if b in self._taken), None):
+            await other.wait()
+        done = asyncio.Event()
+        self._taken |= dict.fromkeys(boards, done)
+        try:
+            yield
+        finally:
+            for board in boards:
+                del self._taken[board]
+            done.set()

@@ -1,0 +1,127 @@
+"""Decisions on runs and players. One that changes nothing succeeds and is not recorded."""
+
+import asyncio
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.service.boards.index import Entry, unpack
+from speedbonbon.service.errors import FailedPrecondition, check_size
+from speedbonbon.service.facts import Action, Decision, Judgement
+from speedbonbon.service.ledger import Ledger
+from speedbonbon.service.referee import SCREENED_RANKS, Referee
+from speedbonbon.service.runs import Runs
+from speedbonbon.service.standings import Standing
+from speedbonbon.service.store.projections import Projections
+from speedbonbon.service.summaries import best_entries
+
+_MAX_NOTE_BYTES = 1000
+
+
+class Decisions:
+    def __init__(
+        self, ledger: Ledger, projections: Projections, runs: Runs, referee: Referee
+    ) -> None:
+        self._ledger = ledger
+        self._projections = projections
+        self._runs = runs
+        self._referee = referee
+        self._one_at_a_time = asyncio.Lock()
+
+    async def on_run(
+        self,
+        moderator: str,
+        action: Action,
+        run_id: str,
+        note: str,
+        revision: Judgement | None = None,
+    ) -> None:
+        _, judgement = await self._runs.judged(run_id)
+        now_ms, player_id = self._ledger.now().wall_ms, judgement.player_id
+        day = judgement.day if action is Action.RETURN_ATTEMPT else None
+        decision = Decision(action, player_id, now_ms, moderator, run_id, note, revision, day=day)
+        async with self._one_at_a_time:
+            await self._projections.catch_up()
+            rulings = self._projections.standings.rulings(run_id)
+            if rulings.after(decision) != rulings:
+                self._check_possible(action, judgement)
+                await self._decide(decision)
+
+    async def on_player(self, moderator: str, action: Action, player_id: str, note: str) -> None:
+        decision = Decision(action, player_id, self._ledger.now().wall_ms, moderator, None, note)
+        async with self._one_at_a_time:
+            await self._projections.catch_up()
+            if (player_id in self._projections.standings.banned) != (action is Action.BAN):
+                await self._decide(decision)
+
+    def _check_possible(self, action: Action, run: Judgement) -> None:
+        standings = self._projections.standings
+        if action is Action.RETURN_ATTEMPT:
+            if run.mode is not Mode.DAILY or not run.first_attempt:
+                raise FailedPrecondition("NOT_AN_ATTEMPT", "This run did not use a daily attempt.")
+            if run.day != self._ledger.today():
+                raise FailedPrecondition(
+                    "DAY_OVER", f"The daily of {run.day} cannot be started now."
+                )
+        elif action is Action.RESTORE and standings.rulings(run.run_id).attempt_returned:
+            raise FailedPrecondition(
+                "ATTEMPT_RETURNED", "This run's attempt was given back, so it stays withdrawn."
+            )
+        elif action is Action.APPROVE and standings.of(run) is Standing.REJECTED:
+            raise FailedPrecondition(
+                "RUN_REJECTED", "A rejected run has no replayed score, so it cannot be approved."
+            )
+
+    async def _decide(self, decision: Decision) -> None:
+        check_size("note", decision.note, _MAX_NOTE_BYTES)
+        # Holding a run that would rise makes room for another, so look again after each.
+        cleared: set[str] = set()
+        while rising := [run for run in await self._rising(decision) if run not in cleared]:
+            cleared.add(rising[0])
+            held = await self._screen(rising[0], decision)
+            if held and (decision.action, decision.run_id) == (Action.APPROVE, rising[0]):
+                return  # The moderator has not seen this evidence yet.
+        await self._ledger.decide(decision)
+        await self._projections.catch_up()
+
+    async def _rising(self, decision: Decision) -> list[str]:
+        """The runs that this decision would lift into the top of a board."""
+        standings = self._projections.standings
+        history = await self._projections.history(decision.player_id)
+        before = best_entries(history, standings)
+        after = best_entries(history, standings.supposing(decision, history))
+        rising: list[Entry] = []
+        for board in before | after:
+            if (entry := after.get(board)) != before.get(board):
+                index = await self._projections.board(board)
+                if entry is not None and index.place_of(entry) <= SCREENED_RANKS + 1:
+                    rising.append(entry)
+                if board in before and index.place_of(before[board]) <= SCREENED_RANKS:
+                    rising += map(unpack, index.order.islice(SCREENED_RANKS, SCREENED_RANKS + 1))
+        return [entry.run_id for entry in rising]
+
+    async def _screen(self, run_id: str, cause: Decision) -> bool:
+        """Compare a run with the advice, unless that has been done. True if it is now held."""
+        run, judgement = await self._runs.judged(run_id)
+        rulings = self._projections.standings.rulings(run_id)
+        judgement = (cause.revision if cause.run_id == run_id else rulings.revision) or judgement
+        if rulings.screening or Signal.ADVICE_AGREEMENT in judgement.measured:
+            return False
+        log = await self._ledger.log(run_id)
+        agreement = log and await self._referee.screen(run.start, log)
+        if not agreement:
+            return False
+        flags = tuple(self._referee.judge.policy.flags([agreement]))
+        held = any(flag.action is Consequence.HOLD for flag in flags)
+        await self._ledger.decide(
+            Decision(
+                Action.HOLD if held else Action.CLEAR,
+                judgement.player_id,
+                self._ledger.now().wall_ms,
+                moderator="",
+                run_id=run_id,
+                note=agreement.evidence,
+                flags=flags,
+            )
+        )
+        await self._projections.catch_up()
+        return held
