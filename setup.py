@@ -35,6 +35,10 @@ extensions = cythonize(
             ENGINE / "search.c",
         ),
         extension(
+            "speedbonbon.engine.kernel.computer", ENGINE / "computer.pyx", ENGINE / "lookahead.c"
+        ),
+        extension("speedbonbon.engine.kernel.history", ENGINE / "history.pyx", ENGINE / "shake.c"),
+        extension(
             "speedbonbon.replays.kernel.verifier",
             REPLAYS / "verifier.pyx",
             REPLAYS / "replay.c",

@@ -1,19 +1,28 @@
-"""A simple simulated player, for demonstrations and tests. It looks at the current pair only."""
+"""Simulated runs: by a computer player, or by a simple one that looks at the current pair only."""
 
-import math
 from collections import deque
 from random import Random
 
 from speedbonbon.engine.board import COLUMNS, ENTRY_COLUMN, ROWS, Board
 from speedbonbon.engine.chain import joined_cells, resolve
+from speedbonbon.engine.computer import Level, choose
 from speedbonbon.engine.game import Game
 from speedbonbon.engine.motion import ENTRY, STEERING_KEYS, Key, Position
 from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.log import LogKind, Press
 from speedbonbon.replays.recorder import Recorder
+from speedbonbon.replays.rhythms import HumanLike, Rhythm, time_in_play_ms
 
-_PACE_VARIATION = 0.4
+__all__ = [
+    "choose_placement",
+    "keys_for",
+    "plan_presses",
+    "presses_for",
+    "simulate",
+    "time_in_play_ms",
+]
+
 _CROWDED_PIECES = 24
 _STEERING_ROWS = 2
 
@@ -27,45 +36,74 @@ def simulate(
     kind: LogKind = LogKind.INPUT,
     pace_ms: int = 500,
     player_seed: int = 0,
+    level: Level | None = None,
+    rhythm: Rhythm | None = None,
 ) -> Recorder:
     """Play `pairs` pairs, or until the run ends. Both kinds of log record the same game.
 
-    `pace_ms` is the mean time that a pair is in play, as far as its fall allows.
+    Without a `level` the simple player plays. Without a `rhythm` it is `HumanLike(pace_ms)`.
+    A pair that the timer locks first is in play for less than the rhythm asks.
     """
     recorder = Recorder(ruleset, mode, seed, kind)
     random = Random(f"{seed.hex()}/{player_seed}")
     while recorder.game.pairs < pairs and not recorder.game.ending:
-        for at_ms, key in plan_presses(recorder.game, random, pace_ms):
+        for at_ms, key in plan_presses(recorder.game, random, pace_ms, level=level, rhythm=rhythm):
             recorder.press(key, at_ms)
     return recorder
 
 
-def plan_presses(game: Game, random: Random, pace_ms: int = 500) -> list[Press]:
+def plan_presses(
+    game: Game,
+    random: Random,
+    pace_ms: int = 500,
+    *,
+    level: Level | None = None,
+    rhythm: Rhythm | None = None,
+) -> list[Press]:
     """The keys that play the next pair, with their game times. It locks at the last of them."""
+    if game.ending:
+        return []
+    rhythm = rhythm or HumanLike(pace_ms)
+    if level:
+        return presses_for(game, choose(game, level, random.getrandbits(64)), random, rhythm)
+    # The simple player never hurries, so on a high board it can miss.
+    keys = keys_for(game.board, choose_placement(game, random))
+    presses, _ = _pressed(game, keys, _delays_ms(game, keys, random, rhythm))
+    return presses
+
+
+def presses_for(game: Game, placement: Placement, random: Random, rhythm: Rhythm) -> list[Press]:
+    """Keys that lock the next pair exactly there. They steer earlier if its fall demands that."""
+    keys = keys_for(game.board, placement)
+    *steering_ms, drop_ms = _delays_ms(game, keys, random, rhythm)
+    # Without any delay the pair has not fallen, which is what `keys_for` assumes. So this ends.
+    while True:
+        presses, reached = _pressed(game, keys, [*steering_ms, drop_ms])
+        if reached == placement:
+            return presses
+        steering_ms = [delay_ms // 2 for delay_ms in steering_ms]
+
+
+def _delays_ms(game: Game, keys: list[Key], random: Random, rhythm: Rhythm) -> list[int]:
+    # Steering comes early, before the pair has fallen behind a high column.
+    return rhythm.delays_ms(random, len(keys) - 1, _STEERING_ROWS * game.fall_ms)
+
+
+def _pressed(game: Game, keys: list[Key], delays_ms: list[int]) -> tuple[list[Press], Placement]:
+    """The presses up to the lock, and where that is."""
     falling = game.falling_pair()
     if falling is None:
-        return []
-    *steering, drop = keys_for(game.board, choose_placement(game, random))
-    in_play_ms = time_in_play_ms(random, pace_ms)
-    # Steering comes early, before the pair has fallen behind a high column.
-    steering_ms = min(in_play_ms, _STEERING_ROWS * game.fall_ms)
-    delays_ms = [*sorted(random.randint(0, steering_ms) for _ in steering), in_play_ms]
-
-    presses: list[Press] = []
-    for delay_ms, key in zip(delays_ms, [*steering, drop], strict=True):
+        raise ValueError("the run has ended")
+    presses = []
+    for delay_ms, key in zip(delays_ms, keys, strict=True):
         at_ms = game.appears_at_ms + delay_ms
         falling.press(key, at_ms)
         if falling.locked_at_ms is not None:
             # If the timer was quicker, the key comes with the lock, and so spares the next pair.
-            return [*presses, Press(falling.locked_at_ms, key)]
+            presses.append(Press(falling.locked_at_ms, key))
+            break
         presses.append(Press(at_ms, key))
-    return presses
-
-
-def time_in_play_ms(random: Random, pace_ms: int) -> int:
-    """A time around `pace_ms`, log-normal like a person's: mostly brisk, now and then slow."""
-    variance = math.log(1 + _PACE_VARIATION**2)
-    return round(pace_ms * random.lognormvariate(-variance / 2, math.sqrt(variance)))
+    return presses, falling.position.placement
 
 
 def keys_for(board: Board, placement: Placement, start: Position = ENTRY) -> list[Key]:

@@ -1,0 +1,45 @@
+"""From the search's ratings to one placement."""
+
+from collections.abc import Sequence
+from hashlib import shake_128
+
+from speedbonbon.engine.computer.levels import STYLES, Level
+from speedbonbon.engine.computer.view import View
+from speedbonbon.engine.game import Game
+from speedbonbon.engine.pieces import Placement
+from speedbonbon.engine.ruleset import Ruleset
+
+try:
+    from speedbonbon.engine.kernel.computer import rate
+except ImportError:
+    from speedbonbon.engine.computer.lookahead import rate
+
+
+def choose(game: Game, level: Level, player_seed: int = 0) -> Placement:
+    """Where this player puts the next pair. The seed decides ties and slips.
+
+    Raises `ValueError` if the run has ended.
+    """
+    if game.ending:
+        raise ValueError("the run has ended")
+    dice = shake_128(f"speedbonbon/computer/{player_seed}/{game.pairs}".encode()).digest(8)
+    pick, percentile = divmod(int.from_bytes(dice, "little"), 100)
+    if percentile < STYLES[level].slip_percent:
+        candidates = game.board.reachable_placements()
+    else:
+        [candidates] = best_placements([View.of(game)], level, game.ruleset)
+    return candidates[pick % len(candidates)]
+
+
+def best_placements(views: Sequence[View], level: Level, ruleset: Ruleset) -> list[list[Placement]]:
+    """For each view, the placements that share the highest rating.
+
+    Only the outcome is rated, so placements that give the same board are all in, or all out. The
+    kernel searches all of the views in one go, without the GIL.
+    """
+    return [_best(ratings) for ratings in rate(views, STYLES[level], ruleset)]
+
+
+def _best(ratings: dict[Placement, int]) -> list[Placement]:
+    highest = max(ratings.values(), default=0)
+    return [placement for placement, rating in ratings.items() if rating == highest]

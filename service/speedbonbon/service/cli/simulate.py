@@ -1,0 +1,110 @@
+"""`speedbonbon simulate`: replays of a computer player's runs."""
+
+import json
+import re
+from hashlib import shake_128
+from pathlib import Path
+
+import click
+
+from speedbonbon.engine.computer import Level
+from speedbonbon.engine.generators import SEED_BYTES
+from speedbonbon.engine.ruleset import CLASSIC_1, Mode
+from speedbonbon.replays.files import Replay, replay_record, write_replays
+from speedbonbon.replays.log import LogKind
+from speedbonbon.replays.rhythms import Fixed, HumanLike, Jittered, Rhythm
+from speedbonbon.replays.rulesets import read_ruleset
+from speedbonbon.replays.simulated import simulate
+from speedbonbon.replays.text import InputError, name_of
+from speedbonbon.service.cli.drawing import say
+from speedbonbon.service.cli.reading import INPUT_FILE
+
+_STDOUT = Path("-")
+_DEFAULT_JITTER_PERCENT = 10
+
+
+@click.command("simulate", context_settings={"show_default": True})
+@click.option("--level", type=click.Choice(Level, case_sensitive=False), default="strong")
+@click.option("--count", type=click.IntRange(min=1), default=1, help="How many runs.")
+@click.option("--mode", type=click.Choice(Mode, case_sensitive=False), default="daily")
+@click.option(
+    "--ruleset",
+    "ruleset_file",
+    type=INPUT_FILE,
+    metavar="FILE",
+    help="Play by the ruleset in this TOML file instead of classic-1.",
+)
+@click.option("--pairs", type=click.IntRange(min=0), help="Quit after this many pairs.")
+@click.option("--kind", type=click.Choice(LogKind, case_sensitive=False), default="input")
+@click.option("--seed", default="0", help="Any text, or the first run's seed in 32 hex digits.")
+@click.option("--rhythm", type=click.Choice(["human", "fixed", "jittered"]), default="human")
+@click.option(
+    "--pace",
+    type=click.IntRange(0, 60_000),
+    default=500,
+    metavar="MS",
+    help="The mean time that a pair is in play.",
+)
+@click.option(
+    "--jitter",
+    type=click.IntRange(0, 100),
+    metavar="PERCENT",
+    help=f"How far a jittered pair strays from the pace.  [default: {_DEFAULT_JITTER_PERCENT}]",
+)
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    default=_STDOUT,
+    help="The file to write. - is standard output.",
+)
+def command(
+    level: Level,
+    count: int,
+    mode: Mode,
+    ruleset_file: Path | None,
+    pairs: int | None,
+    kind: LogKind,
+    seed: str,
+    rhythm: str,
+    pace: int,
+    jitter: int | None,
+    output: Path,
+) -> None:
+    """Let a computer player play, and write its replays.
+
+    Each run is one line of JSON. The same options give the same replays.
+    """
+    ruleset = read_ruleset(ruleset_file) if ruleset_file else CLASSIC_1
+    timing = _rhythm(rhythm, pace, jitter)
+    limit = ruleset.pair_limit(mode) if pairs is None else pairs
+
+    def play(number: int) -> Replay:
+        run_seed = _run_seed(seed, number)
+        run = simulate(ruleset, mode, run_seed, pairs=limit, kind=kind, level=level, rhythm=timing)
+        return Replay(ruleset, mode, run_seed, run.log, run.score, f"simulated-{level}-{number}")
+
+    replays = map(play, range(1, count + 1))
+    if output == _STDOUT:
+        for replay in replays:
+            say(json.dumps(replay_record(replay)))
+        return
+    try:
+        write_replays(output, replays)
+    except OSError as error:
+        raise InputError(f"{name_of(output)}: {error.strerror}") from error
+
+
+def _rhythm(name: str, pace_ms: int, jitter_percent: int | None) -> Rhythm:
+    if name == "jittered":
+        percent = _DEFAULT_JITTER_PERCENT if jitter_percent is None else jitter_percent
+        return Jittered(pace_ms, percent)
+    if jitter_percent is not None:
+        raise click.UsageError("--jitter needs --rhythm jittered")
+    return Fixed(pace_ms) if name == "fixed" else HumanLike(pace_ms)
+
+
+def _run_seed(text: str, number: int) -> bytes:
+    if number == 1 and re.fullmatch(f"[0-9a-fA-F]{{{2 * SEED_BYTES}}}", text):
+        return bytes.fromhex(text)
+    return shake_128(f"{text}/{number}".encode(errors="backslashreplace")).digest(SEED_BYTES)
