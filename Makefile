@@ -6,13 +6,20 @@ KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
 KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
 PROTO_OUT ?= proto
 
-.PHONY: demo test lint setup proto pins
+.PHONY: demo test bench catalogue lint setup proto pins
 
 demo: setup
 	$(BIN)/speedbonbon demo
 
 test: setup
 	$(BIN)/pytest -n 2
+
+# Options, such as BENCH="--millions 1", are listed by BENCH=--help.
+bench: setup
+	$(BIN)/python -m tests.benchmarks $(BENCH)
+
+catalogue: setup
+	$(BIN)/python -m tests.catalogue
 
 lint: setup
 	$(BIN)/ruff check .

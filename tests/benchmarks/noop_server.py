@@ -1,13 +1,37 @@
-"""gRPC's own limit: a `grpc.aio` server that parses each request and answers with nothing."""
+"""gRPC's own limit: a `grpc.aio` server that parses each request and answers with nothing.
 
+Given a database's path, `SubmitRun` first commits one row to it, off the event loop.
+"""
+
+import asyncio
+import sys
+import uuid
+
+import duckdb
 import grpc
 import uvloop
 
 from speedbonbon.v1 import leaderboard_pb2, leaderboard_pb2_grpc, replay_pb2, run_pb2_grpc
 
 
+class OneRowStore:
+    """A new table of two columns."""
+
+    def __init__(self, path):
+        self.db = duckdb.connect(path)
+        self.db.execute("CREATE OR REPLACE TABLE runs (id VARCHAR PRIMARY KEY, log BLOB)")
+
+    def commit(self, log):
+        self.db.execute("INSERT INTO runs VALUES (?, ?)", (str(uuid.uuid4()), log))
+
+
 class Runs(run_pb2_grpc.RunServiceServicer):
+    def __init__(self, store):
+        self._store = store
+
     async def SubmitRun(self, request, context):  # noqa: N802
+        if self._store:
+            await asyncio.to_thread(self._store.commit, request.log)
         return replay_pb2.Verdict()
 
 
@@ -18,7 +42,8 @@ class Boards(leaderboard_pb2_grpc.LeaderboardServiceServicer):
 
 async def main():
     server = grpc.aio.server()
-    run_pb2_grpc.add_RunServiceServicer_to_server(Runs(), server)
+    store = OneRowStore(sys.argv[1]) if sys.argv[1:] else None
+    run_pb2_grpc.add_RunServiceServicer_to_server(Runs(store), server)
     leaderboard_pb2_grpc.add_LeaderboardServiceServicer_to_server(Boards(), server)
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()

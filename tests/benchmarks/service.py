@@ -1,16 +1,17 @@
 """The service against gRPC's and DuckDB's own limits, and against itself on a larger store."""
 
 import contextlib
+import functools
 import itertools
 import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-import uuid
+import timeit
 from random import Random
 
-import duckdb
 import uvloop
 
 from speedbonbon.engine import Key
@@ -21,6 +22,7 @@ from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 from tests.benchmarks import load, stores
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.load import Call, Target, measure
+from tests.benchmarks.noop_server import OneRowStore
 
 _BOARD = "endless.classic-1.score"
 _ROUNDS = 5
@@ -46,8 +48,8 @@ def figures(folder, sizes):
 
 
 @contextlib.contextmanager
-def _noop_server():
-    command = [sys.executable, "-m", "tests.benchmarks.noop_server"]
+def _noop_server(*arguments):
+    command = [sys.executable, "-m", "tests.benchmarks.noop_server", *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Target(process.stdout.readline().strip(), process.pid)
@@ -116,21 +118,31 @@ class _Bench:
         )
 
     def _single(self):
-        commits_us = []
+        commits_us, committing = [], load.NOTHING
+        with (
+            tempfile.TemporaryDirectory(dir=self.data.parent) as folder,
+            _noop_server(f"{folder}/served.duckdb") as storing_noop,
+        ):
+            store = OneRowStore(f"{folder}/looped.duckdb")
 
-        def calls():
-            commits_us.extend(_single_row_commits_us(self.data, self.sample_submit.request))
-            return self._take(_SINGLE_CALLS)
+            def calls():
+                nonlocal committing
+                committing += measure(storing_noop, [self.sample_submit] * _SINGLE_CALLS)
+                commit = functools.partial(store.commit, self.sample_submit.request)
+                commits_us.extend(s * 1e6 for s in timeit.repeat(commit, number=1, repeat=400))
+                return self._take(_SINGLE_CALLS)
 
-        ours, noop = self._against_noop(calls)
+            ours, noop = self._against_noop(calls)
         _check_verified(map(replay_pb2.Verdict.FromString, ours.replies))
         self.medians_us["SubmitRun"] = ours.median_us
-        floor_us = noop.median_us + statistics.median(commits_us)
-        yield Figure(
-            "SubmitRun, one at a time, median",
-            *(ours.median_us, "a no-op call and a commit", floor_us, "µs", 1.5),
-            note=ours.tail,
-        )
+        # The target can be read in two ways. A commit in a tight loop finds warm caches and wakes
+        # no thread, so the sum is the stricter.
+        for against, floor_us in (
+            ("a no-op call that commits one row", committing.median_us),
+            ("a no-op call + a commit in a loop", noop.median_us + statistics.median(commits_us)),
+        ):
+            work = "SubmitRun, one at a time, median"
+            yield Figure(work, ours.median_us, against, floor_us, "µs", 1.5, note=ours.tail)
 
     def _batch(self):
         games = itertools.islice(itertools.cycle(stores.games()), 256)
@@ -194,15 +206,3 @@ def _replay(seed, log, score):
 def _check_verified(verdicts):
     if wrong := [verdict for verdict in verdicts if verdict.status != replay_pb2.Verdict.VERIFIED]:
         raise RuntimeError(f"{len(wrong)} runs were not verified, such as {wrong[0]}")
-
-
-def _single_row_commits_us(folder, payload):
-    """On the same disk, into a new table of two columns."""
-    path = folder / "baseline.duckdb"
-    with duckdb.connect(path) as db:
-        db.execute("CREATE OR REPLACE TABLE runs (id VARCHAR PRIMARY KEY, log BLOB)")
-        for _ in range(_SINGLE_CALLS):
-            row, began = (str(uuid.uuid4()), payload), time.perf_counter()
-            db.execute("INSERT INTO runs VALUES (?, ?)", row)
-            yield (time.perf_counter() - began) * 1e6
-    path.unlink()

@@ -9,16 +9,16 @@ from speedbonbon.service.errors import StartupError
 # A released step never changes: a change is a new step.
 MIGRATIONS = (
     """
-    -- The ledger. It is narrow, because a commit costs by the column, and has no index, because
-    -- an index stays in memory. Rows arrive nearly in the order of seq and run_id, so DuckDB's
-    -- minimum and maximum of each row group find them.
+    -- The ledger. It is narrow, because a commit costs by column and constraint. It has no index,
+    -- because an index stays in memory: rows arrive nearly in the order of seq and run_id, so
+    -- DuckDB's minimum and maximum of each row group find them.
     CREATE TABLE facts (
-        seq BIGINT NOT NULL,
-        kind UTINYINT NOT NULL,
+        seq BIGINT,
+        kind UTINYINT,
         run_id UUID,
         player_key BIGINT,
         request_key UINTEGER,
-        body VARCHAR NOT NULL,
+        body VARCHAR,
         log BLOB USING COMPRESSION uncompressed
     );
 
