@@ -22,10 +22,10 @@ class Stretch(NamedTuple):
 
 def read_stretches(path: Path) -> Iterator[Stretch]:
     for line in path.read_text(encoding="utf-8").splitlines():
-        yield from _stretches(json.loads(line))
+        yield from stretches_of(json.loads(line))
 
 
-def _stretches(game: dict) -> Iterator[Stretch]:
+def stretches_of(game: dict) -> Iterator[Stretch]:
     moves = [
         (Pair(Colour[pivot], Colour[partner]), Placement(column, Rotation(rotation)))
         for (pivot, partner), column, rotation in game["moves"]

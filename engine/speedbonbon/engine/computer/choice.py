@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from hashlib import shake_128
+from typing import Final
 
+from speedbonbon.engine.computer import lookahead
 from speedbonbon.engine.computer.levels import STYLES, Level
 from speedbonbon.engine.computer.view import View
 from speedbonbon.engine.game import Game
@@ -10,9 +12,13 @@ from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Ruleset
 
 try:
-    from speedbonbon.engine.kernel.computer import rate
+    from speedbonbon.engine.kernel import computer as kernel
 except ImportError:
-    from speedbonbon.engine.computer.lookahead import rate
+    _rate = lookahead.rate
+else:
+    _rate = kernel.rate
+
+SEARCHES_ON_KERNEL: Final = _rate is not lookahead.rate
 
 
 def choose(game: Game, level: Level, player_seed: int = 0) -> Placement:
@@ -37,7 +43,7 @@ def best_placements(views: Sequence[View], level: Level, ruleset: Ruleset) -> li
     Only the outcome is rated, so placements that give the same board are all in, or all out. The
     kernel searches all of the views in one go, without the GIL.
     """
-    return [_best(ratings) for ratings in rate(views, STYLES[level], ruleset)]
+    return [_best(ratings) for ratings in _rate(views, STYLES[level], ruleset)]
 
 
 def _best(ratings: dict[Placement, int]) -> list[Placement]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from hashlib import sha256
-from importlib.util import find_spec
 from itertools import pairwise
 from random import Random
 from typing import Final
 
 from speedbonbon.engine.board import PLACEMENTS
-from speedbonbon.engine.computer import Level, View, best_placements
+from speedbonbon.engine.computer import SEARCHES_ON_KERNEL, Level, View, best_placements
 from speedbonbon.engine.history import views_after
 from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Mode, Ruleset
@@ -21,12 +20,11 @@ MOST_EXAMINED_PAIRS: Final = 200
 
 # Two boards, each in the two ways in which a pair of one colour can make it.
 _MOST_TIED_PLACEMENTS = 4
-_KERNEL_RUNS = FALLBACK_CAUSE is None and find_spec("speedbonbon.engine.kernel.computer")
 
 
 def advice_agreement(ruleset: Ruleset, mode: Mode, seed: bytes, log: bytes) -> Measurement | None:
     """Measure a legal log. Without the kernel that would take minutes, so it abstains."""
-    if not _KERNEL_RUNS:
+    if FALLBACK_CAUSE or not SEARCHES_ON_KERNEL:
         return None
     trace = bytearray()
     verify(ruleset, mode, seed, log, trace=trace)
