@@ -7,6 +7,7 @@ from speedbonbon.engine.planes import board_hash
 from speedbonbon.replays import LogKind, Verifier, python_verifier, verify
 from speedbonbon.replays.log import MAX_NUMBER, Lock, Pause, Press, encode
 from speedbonbon.replays.trace import read_trace
+from speedbonbon.replays.trace_record import TimedBy
 from tests.engine.helpers import SEED
 from tests.replays.helpers import CASES
 
@@ -33,10 +34,28 @@ def test_a_record_tells_what_led_to_its_lock(make):
 
 
 @with_both
+@pytest.mark.parametrize(
+    ("kind", "keys", "lock_ms", "timed_by"),
+    [
+        (LogKind.INPUT, [Key.DROP], 0, TimedBy.PLAYER),
+        (LogKind.INPUT, [Key.DOWN, Key.DROP], 0, TimedBy.EITHER),
+        (LogKind.INPUT, [Key.DOWN] * 11, 500, TimedBy.TIMER),
+        (LogKind.PLACEMENT, [], 499, TimedBy.PLAYER),
+        (LogKind.PLACEMENT, [], 500, TimedBy.EITHER),
+        (LogKind.PLACEMENT, [], 10 * 550 + 499, TimedBy.EITHER),
+        (LogKind.PLACEMENT, [], 10 * 550 + 500, TimedBy.TIMER),
+    ],
+)
+def test_a_record_tells_what_timed_its_lock(make, kind, keys, lock_ms, timed_by):
+    _, records = fed(make, encode(kind, [*(Press(0, key) for key in keys), Lock(lock_ms, MIDDLE)]))
+    assert records["timed_by"].tolist() == [timed_by]
+
+
+@with_both
 def test_keys_and_pauses_saturate(make):
     events = [*[Pause(0, MAX_NUMBER)] * 17, *[Press(0, Key.DROP)] * 2**16, Lock(0, MIDDLE)]
     verifier, records = fed(make, encode(LogKind.INPUT, events))
-    assert records[["paused_ms", "keys"]].tolist() == [(2**32 - 1, 2**16 - 1)]
+    assert records[["paused_ms", "keys"]].tolist() == [(2**32 - 1, 255)]
     assert verifier.finish().paused_ms == 17 * MAX_NUMBER
 
 

@@ -4,10 +4,11 @@ import copy
 from collections.abc import Callable
 
 from speedbonbon.engine.game import Ending, Foul, Game, Turn
+from speedbonbon.engine.motion import Key
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays import rejections
 from speedbonbon.replays.log import Decoder, Event, Lock, LogKind, MalformedLog, Pause, Press
-from speedbonbon.replays.trace_record import pack_record
+from speedbonbon.replays.trace_record import pack_record, timed_by_clock, timed_by_keys
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 
 
@@ -36,6 +37,7 @@ class Verifier:
         # Each is a count and a total length. A pause counts only once a lock follows it.
         self._pauses_seen = self._pauses_counted = (0, 0)
         self._keys_since_lock = 0
+        self._pressed_since_lock: frozenset[Key] = frozenset()
         self._locked_size = 0
 
     @property
@@ -107,6 +109,7 @@ class Verifier:
         match event:
             case Press(at_ms, key):
                 self._keys_since_lock += 1
+                self._pressed_since_lock |= {key}
                 if self._falling:
                     self._falling.press(key, at_ms)
             case Pause(_, length_ms):
@@ -148,14 +151,24 @@ class Verifier:
     def _play(self, lock: Lock, trace: bytearray | None) -> Turn:
         turn = self._game.play(lock.placement, lock.at_ms)
         if trace is not None:
-            paused_ms = self._pauses_seen[1] - self._pauses_counted[1]
-            trace += pack_record(self._game, turn, paused_ms=paused_ms, keys=self._keys_since_lock)
+            trace += self._record(turn)
         self._game = turn.game
         self._falling = turn.game.falling_pair()
         self._pauses_counted = self._pauses_seen
         self._keys_since_lock = 0
+        self._pressed_since_lock = frozenset()
         self._locked_size = self._decoder.decoded_size
         return turn
+
+    def _record(self, turn: Turn) -> bytes:
+        if self._decoder.kind == LogKind.INPUT:
+            timed_by = timed_by_keys(self._pressed_since_lock)
+        else:
+            timed_by = timed_by_clock(self._game, turn)
+        paused_ms = self._pauses_seen[1] - self._pauses_counted[1]
+        return pack_record(
+            self._game, turn, paused_ms=paused_ms, keys=self._keys_since_lock, timed_by=timed_by
+        )
 
     def _result(self) -> Result:
         game, tally = self._game, self._game.tally

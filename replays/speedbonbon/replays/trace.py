@@ -4,6 +4,7 @@
 |---|---|
 | `appears_ms`, `lock_ms` | game time at which the pair appeared, and locked |
 | `paused_ms`, `keys` | pauses and presses since the previous lock; each stops at its type's limit |
+| `timed_by` | what set the moment of the lock: a `trace_record.TimedBy` |
 | `placement` | column × 4 + rotation |
 | `steps`, `popped`, `melted` | the chain's steps, bonbons and candy |
 | `colours` | how many colours popped in the whole chain |

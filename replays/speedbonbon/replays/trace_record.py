@@ -1,10 +1,13 @@
 """The bytes that a verifier appends to a trace for each legal lock. `trace` reads them."""
 
 import struct
+from collections.abc import Collection
+from enum import IntEnum
 from typing import Final
 
-from speedbonbon.engine.board import PLACEMENTS
+from speedbonbon.engine.board import ENTRY_ROW, PLACEMENTS
 from speedbonbon.engine.game import Game, Turn
+from speedbonbon.engine.motion import Key
 from speedbonbon.engine.planes import board_hash
 
 FIELDS: Final = {
@@ -13,7 +16,8 @@ FIELDS: Final = {
     "lock_ms": "I",
     "paused_ms": "I",
     "points": "I",
-    "keys": "H",
+    "keys": "B",
+    "timed_by": "B",
     "placement": "B",
     "steps": "B",
     "popped": "B",
@@ -27,10 +31,36 @@ _RECORD = struct.Struct("<" + "".join(FIELDS.values()))
 
 RECORD_BYTES: Final = _RECORD.size
 MAX_PAUSED_MS: Final = 2**32 - 1
-MAX_KEYS: Final = 2**16 - 1
+MAX_KEYS: Final = 2**8 - 1
 
 
-def pack_record(before: Game, turn: Turn, *, paused_ms: int, keys: int) -> bytes:
+class TimedBy(IntEnum):
+    """What set the moment of a lock. A person's timing is uneven, but that of a timer is not."""
+
+    PLAYER = 0
+    EITHER = 1
+    """Key repeat or the timer may account for part of the time in play."""
+    TIMER = 2
+
+
+def timed_by_keys(pressed: Collection[Key]) -> TimedBy:
+    if Key.DROP not in pressed:
+        return TimedBy.TIMER
+    return TimedBy.EITHER if Key.DOWN in pressed else TimedBy.PLAYER
+
+
+def timed_by_clock(before: Game, turn: Turn) -> TimedBy:
+    """A placement log shows only whether the pair had the time to rest, or also to fall."""
+    fallen_ms = turn.game.last_lock_ms - before.appears_at_ms - before.ruleset.rest_ms
+    if fallen_ms < 0:
+        return TimedBy.PLAYER
+    columns = turn.placement.column, turn.placement.partner_column
+    landing_row = 1 + max(map(before.board.height, columns))  # The pivot may be on its partner.
+    had_time_to_fall = fallen_ms >= (ENTRY_ROW - landing_row) * before.fall_ms
+    return TimedBy.TIMER if had_time_to_fall else TimedBy.EITHER
+
+
+def pack_record(before: Game, turn: Turn, *, paused_ms: int, keys: int, timed_by: TimedBy) -> bytes:
     after, chain = turn.game, turn.chain
     return _RECORD.pack(
         board_hash(after.board),
@@ -39,6 +69,7 @@ def pack_record(before: Game, turn: Turn, *, paused_ms: int, keys: int) -> bytes
         min(paused_ms, MAX_PAUSED_MS),
         after.score - before.score,
         min(keys, MAX_KEYS),
+        timed_by,
         PLACEMENTS.index(turn.placement),
         len(chain.steps),
         chain.popped,

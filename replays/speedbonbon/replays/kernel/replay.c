@@ -31,10 +31,15 @@ INLINE void apply_lock(Replay *replay, const Rules *rules, Lock lock, Trace *tra
         .keys = replay->keys_since_lock,
         .placement = lock.placement,
     };
+    if (trace->records) {
+        approach.timed_by = replay->kind == INPUT_LOG
+                                ? timed_by_keys(replay->pressed_since_lock)
+                                : timed_by_clock(&replay->game, lock.placement, lock.at_ms, rules);
+    }
     Turn turn = play(&replay->game, lock.placement, lock.at_ms, rules);
     if (trace->records) append_record(trace, approach, turn, &replay->game);
     replay->pauses_counted = replay->pauses_seen;
-    replay->keys_since_lock = 0;
+    replay->keys_since_lock = replay->pressed_since_lock = 0;
     replay->locked_size = replay->decoded_size;
     start_pair(replay, rules);
 }
@@ -43,6 +48,7 @@ INLINE void apply(Replay *replay, const Rules *rules, Event event, Trace *trace)
     replay->now_ms += event.dt_ms;
     if (event.code < PAUSE_CODE) {
         replay->keys_since_lock++;
+        replay->pressed_since_lock |= 1u << event.code;
         press(&replay->falling, (Key)event.code, replay->now_ms);
     } else if (event.code == PAUSE_CODE) {
         replay->pauses_seen.count++;

@@ -18,6 +18,7 @@ typedef struct {
     FallingPair falling;
     Pauses pauses_seen, pauses_counted;  // A pause counts only once a lock follows it.
     uint64_t keys_since_lock, locked_size;
+    unsigned pressed_since_lock;  // A bit for each key.
 
     // Play stops at the first illegal lock, which leaves `game` and `falling` as its evidence.
     bool is_rejected;
