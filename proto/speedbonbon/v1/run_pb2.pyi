@@ -87,6 +87,7 @@ class Run(_message.Message):
     WITNESSED_FIELD_NUMBER: _builtins.int
     DEAL_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
+    PAST_DEAL_FIELD_NUMBER: _builtins.int
     REQUIRED_EVIDENCE_FIELD_NUMBER: _builtins.int
     REVISED_VERDICT_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
@@ -124,10 +125,12 @@ class Run(_message.Message):
     def judge_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
     def deal(self) -> Global___Deal:
-        """These two are for an open witnessed run, from StartRun and GetRun: the pairs to play next,
-        and the bytes that are stored.
+        """These three are for an open witnessed run, from StartRun and GetRun: the pairs to play next,
+        the bytes that are stored, and the streams before `deal`, with which those can be replayed.
         """
 
+    @_builtins.property
+    def past_deal(self) -> Global___Deal: ...
     @_builtins.property
     def revised_verdict(self) -> _replay_pb2.Verdict:
         """Present if a moderator has had the run judged again. The standing then follows from this."""
@@ -153,12 +156,13 @@ class Run(_message.Message):
         witnessed: _builtins.bool = ...,
         deal: Global___Deal | None = ...,
         log: _builtins.bytes = ...,
+        past_deal: Global___Deal | None = ...,
         required_evidence: _replay_pb2.Evidence.ValueType = ...,
         revised_verdict: _replay_pb2.Verdict | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "expire_time", b"expire_time", "judge_time", b"judge_time", "revised_verdict", b"revised_verdict", "start_time", b"start_time", "verdict", b"verdict"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "expire_time", b"expire_time", "judge_time", b"judge_time", "past_deal", b"past_deal", "revised_verdict", b"revised_verdict", "start_time", b"start_time", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "deal", b"deal", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "log", b"log", "mode", b"mode", "player_id", b"player_id", "required_evidence", b"required_evidence", "revised_verdict", b"revised_verdict", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict", "witnessed", b"witnessed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "deal", b"deal", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "log", b"log", "mode", b"mode", "past_deal", b"past_deal", "player_id", b"player_id", "required_evidence", b"required_evidence", "revised_verdict", b"revised_verdict", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

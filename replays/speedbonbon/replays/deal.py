@@ -32,11 +32,17 @@ def deal_after(
         if pending_candy := pending_candy + wave_after(ruleset, number):
             most_drops += 1
             pending_candy -= min(pending_candy, ruleset.candy_drop_limit)
+    return deal_of(
+        source, range(pairs, pairs + count), range(candy_drops, candy_drops + most_drops)
+    )
+
+
+def deal_of(source: Source, pairs: range, candy_drops: range) -> Deal:
     return Deal(
-        pairs * PAIR_BYTES,
-        b"".join(map(source.pair_block, range(pairs, pairs + count))),
-        candy_drops * CANDY_BLOCK_BYTES,
-        b"".join(map(source.candy_block, range(candy_drops, candy_drops + most_drops))),
+        pairs.start * PAIR_BYTES,
+        b"".join(map(source.pair_block, pairs)),
+        candy_drops.start * CANDY_BLOCK_BYTES,
+        b"".join(map(source.candy_block, candy_drops)),
     )
 
 

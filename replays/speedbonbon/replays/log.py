@@ -84,6 +84,15 @@ def encode(kind: LogKind, events: Iterable[Event]) -> bytes:
     return bytes(log)
 
 
+def without_keys(log: bytes) -> bytes:
+    """The placement log of a well-formed log."""
+    _, events = decode(log)
+    try:
+        return encode(LogKind.PLACEMENT, (e for e in events if not isinstance(e, Press)))
+    except ValueError:
+        return log  # Hours between two events: no placement log can hold that, and none is legal.
+
+
 def encode_event(event: Event, previous_ms: int) -> bytes:
     """Raises `ValueError` for a time, length or placement that the format cannot hold."""
     shifted_dt = (event.at_ms - previous_ms) * _CODES

@@ -38,6 +38,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     ruleset_files: tuple[Path, ...] = ()
     time_zone: str = "Europe/Berlin"
     rejected_log_days: Count = 30
+    expired_run_days: Count = 30
 
     endless_evidence: Evidence = Evidence.ANY
     daily_evidence: Evidence = Evidence.ANY
@@ -51,9 +52,19 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     open_runs: Count = 500_000
     calls_in_flight: Count = 1024
 
+    archive: Path | None = None
+    backups: Path | None = None
     database_memory_mib: Annotated[int, msgspec.Meta(ge=128)] = 512
     shutdown_seconds: Count = 25
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @property
+    def archive_folder(self) -> Path:
+        return self.archive or self.data / "archive"
+
+    @property
+    def backup_folder(self) -> Path:
+        return self.backups or self.data / "backups"
 
     def __post_init__(self) -> None:
         for key in ("grpc", "http", "admin"):

@@ -72,7 +72,7 @@ class Append(_Record, frozen=True):
 
 
 class Judgement(_Record, frozen=True):
-    """A run's one verdict. It repeats what boards need of the start, so they read it alone."""
+    """A run's one verdict. It repeats what projections need of the start, to be read alone."""
 
     run_id: str
     player_id: str
@@ -89,6 +89,10 @@ class Judgement(_Record, frozen=True):
     claimed_score: int | None = None
     result: Result | None = None
     rejection: Rejection | None = None
+    seed: bytes = b""
+    started_ms: int = 0
+    forgiven: bool = False
+    """Judged again without its claim, and without its keys if they were wrong."""
     first_attempt: bool = False
     witnessed: bool = False
     measured: dict[Signal, float] = {}
@@ -143,6 +147,19 @@ class Decision(_Record, frozen=True):
     """Of the attempt that is given back."""
 
 
+class Erasure(_Record, frozen=True):
+    """All that is left of a player, whose other facts were deleted with the same commit."""
+
+    player_key: int
+    erased_ms: int
+    moderator: str
+    run_ids: tuple[str, ...] = ()
+    """The judged runs, by which copies elsewhere can be found."""
+    banned: bool = False
+    day: date | None = None
+    """The day whose daily attempt was used, if that was the current one."""
+
+
 class DayOpened(_Record, frozen=True):
     """Fixes a day's daily at its first start, whatever the settings say later that day."""
 
@@ -166,7 +183,7 @@ class Outage(_Record, frozen=True):
     to_ms: int
 
 
-Fact = Start | Append | Judgement | Expiry | Decision | DayOpened | RulesetUsed | Outage
+Fact = Start | Append | Judgement | Expiry | Decision | Erasure | DayOpened | RulesetUsed | Outage
 
 Change = tuple[int, Fact]
 """A fact and its number in commit order."""

@@ -126,6 +126,8 @@ class Judge:
             claimed_score=submission.claimed_score,
             result=outcome if isinstance(outcome, Result) else None,
             rejection=outcome if isinstance(outcome, Rejection) else None,
+            seed=start.seed,
+            started_ms=start.started.wall_ms,
             first_attempt=start.mode is Mode.DAILY and start.eligible,
             witnessed=start.witnessed,
             measured={found.signal: round(found.value, 4) for found in examined.measurements},

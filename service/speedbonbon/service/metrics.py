@@ -12,6 +12,7 @@ from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.replays.verdict import Reason
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.facts import Judgement, Status
+from speedbonbon.service.version_labels import VersionLabels
 
 _SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
@@ -47,6 +48,20 @@ class Metrics:
         for signal, action in itertools.product(Signal, Consequence):
             self._flags.labels(signal, action)
 
+        self._by_client = self._counter(
+            "client_verdicts", "Verdicts by the client's version.", "client_version", "status"
+        )
+        self._client_versions = VersionLabels(self._by_client, [status.value for status in Status])
+        self.feed_watchers = self._gauge("feed_watchers", "Open WatchChanges streams.")
+        self.archive_updated = self._gauge(
+            "archive_updated_timestamp_seconds", "When the archive last held all of the ledger."
+        )
+        self.backup_made = self._gauge(
+            "backup_timestamp_seconds", "When the newest backup in the backup folder was made."
+        )
+        self.disk_free = self._gauge("disk_free_bytes", "Room left for the data folder.")
+        self.database_size = self._gauge("database_bytes", "The database's file.")
+
         verdicts = self._counter("verdicts", "Verdicts stored.", "mode", "status", "reason")
         outcomes: list[tuple[Status, Reason | None]] = [
             (Status.VERIFIED, None),
@@ -63,6 +78,8 @@ class Metrics:
     def count_verdict(self, judgement: Judgement) -> None:
         reason = judgement.rejection.reason if judgement.rejection else None
         self._verdicts[judgement.mode, judgement.status, reason].inc()
+        client = self._client_versions.label(judgement.client_version, judgement.player_id)
+        self._by_client.labels(client, judgement.status).inc()
         for flag in judgement.flags:
             self._flags.labels(flag.signal, flag.action).inc()
 

@@ -115,6 +115,7 @@ class RunService:
             tape = await self._app.witness.tape(run)
             message.log = bytes(tape.log)
             message.deal.CopyFrom(pb.Deal(**tape.deal()._asdict()))
+            message.past_deal.CopyFrom(pb.Deal(**tape.past_deal()._asdict()))
         return message
 
 

@@ -93,6 +93,7 @@ class WitnessedGame:
         if not run.HasField("deal"):
             raise ValueError("this takes an open witnessed run, from start_run or get_run")
         self._source = DealtSource()
+        self._take(run.past_deal)
         self._take(run.deal)
         self._committed_size = len(run.log)
         self.recorder = Recorder.resuming(

@@ -1,6 +1,8 @@
 """Judging stored runs again. The verdict stays; the new one stands beside it as a decision."""
 
-from speedbonbon.replays.log import LogKind, Press, decode, encode
+from msgspec.structs import replace
+
+from speedbonbon.replays.log import without_keys
 from speedbonbon.replays.verdict import Reason
 from speedbonbon.service.facts import Judgement, Status, StoredRun
 from speedbonbon.service.judging import Submission
@@ -32,10 +34,10 @@ class Rejudging:
         # Keys that were right stay, because a board may ask for them.
         if judgement.rejection.reason is Reason.INPUT_MISMATCH:
             log = submission.log
-            placements = await self._replayer.screenings.run(lambda: _without_keys(log))
+            placements = await self._replayer.screenings.run(lambda: without_keys(log))
             submission = submission._replace(log=placements)
         revision = await self._referee.opinion(submission)
-        return None if revision.status is Status.REJECTED else revision
+        return None if revision.status is Status.REJECTED else replace(revision, forgiven=True)
 
     async def _submission(self, run: StoredRun, judgement: Judgement) -> Submission | None:
         log = await self._ledger.log(run.start.run_id)
@@ -43,11 +45,3 @@ class Rejudging:
             return None
         receipts = (await self._witness.tape(run)).receipts if run.start.witnessed else []
         return Submission(run.start, log, judgement.claimed_score, judgement.received, receipts)
-
-
-def _without_keys(log: bytes) -> bytes:
-    _, events = decode(log)
-    try:
-        return encode(LogKind.PLACEMENT, (e for e in events if not isinstance(e, Press)))
-    except ValueError:
-        return log  # Hours between two events: no placement log can hold that, and none is legal.

@@ -13,6 +13,7 @@ from speedbonbon.service.facts import (
     Change,
     DayOpened,
     Decision,
+    Erasure,
     Expiry,
     Fact,
     Judgement,
@@ -34,6 +35,7 @@ KINDS: dict[type[Fact], int] = {
     RulesetUsed: 6,
     Outage: 7,
     Append: 8,
+    Erasure: 9,
 }
 _DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items()}
 _encode = msgspec.json.Encoder().encode
@@ -62,7 +64,7 @@ def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> tuple[object
         seq,
         KINDS[type(fact)],
         getattr(fact, "run_id", None),
-        None if player_id is None else keyed_hash(salt, player_id),
+        getattr(fact, "player_key", None) if player_id is None else keyed_hash(salt, player_id),
         request,
         _encode(fact).decode(),
         log,

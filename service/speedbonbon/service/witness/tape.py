@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from speedbonbon.engine.generators import SeededSource
 from speedbonbon.engine.ruleset import Ruleset
-from speedbonbon.replays.deal import Deal, deal_after
+from speedbonbon.replays.deal import Deal, deal_after, deal_of
 from speedbonbon.replays.fairplay.lag import Receipt
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import Verifier
@@ -59,6 +59,9 @@ class Tape:
             pending_candy=verifier.pending_candy,
             count=count,
         )
+
+    def past_deal(self) -> Deal:
+        return deal_of(self._source, range(self.pairs), range(self._verifier.candy_drops))
 
     def try_out(self, moves: bytes) -> Trial:
         verifier, trace = self._verifier.copy(), bytearray()
