@@ -11,6 +11,7 @@ CHECKPOINTS = (24, 30, 40, 50, 70)
 """Past any opening that people share. They are few, because a day keeps all in memory."""
 
 _FEWEST_PIECES = 6
+_FEWEST_CHECKPOINTS = 2
 
 
 class Sighting(NamedTuple):
@@ -35,7 +36,7 @@ def fingerprints(trace: bytes | bytearray) -> dict[int, int]:
 
 def copied_daily(run: Sighting, first_seen: Mapping[int, Sighting | None]) -> Measurement | None:
     """How many of the run's checkpoints another player had reached first with the same board."""
-    if len(first_seen) < 2:
+    if len(first_seen) < _FEWEST_CHECKPOINTS:
         return None
     copied = {
         pair: first

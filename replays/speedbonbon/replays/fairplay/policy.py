@@ -37,11 +37,11 @@ class InhumanSpeed(Rule, frozen=True):
 class MachineRhythm(Rule, frozen=True):
     low_is_suspect = True
 
-    threshold: _Threshold = 0.13
+    threshold: _Threshold = 0.14
 
 
 class SlowMotion(Rule, frozen=True):
-    threshold: _Threshold = 0.45
+    threshold: _Threshold = 0.4
 
 
 class FastForward(Rule, frozen=True):
@@ -53,7 +53,7 @@ class CopiedDaily(Rule, frozen=True):
 
 
 class AdviceAgreement(Rule, frozen=True):
-    threshold: _Threshold = 0.8
+    threshold: _Threshold = 0.65
 
 
 class SeedShopping(Rule, frozen=True):
