@@ -1,0 +1,112 @@
+"""Cheats whose logs are legal. Each takes a player and a hand in a person's rhythm."""
+
+from speedbonbon.engine import Mode
+from tests.catalogue import hands, minds
+from tests.service.harness import DAY, SECOND
+
+_DAYS = 4
+_BRIEFLY = {"pairs": 70, "cadence": 8}
+
+
+async def slow_motion(player, hand, *, as_pauses=False):
+    """Half of the runs at 75% speed and the others slower, through 60% to all of the pairs."""
+    random = player.random
+    speed, length = random.choice([0.75, random.uniform(0.25, 0.75)]), random.randint(60, 100)
+    first = random.randint(0, 100 - length)
+    return await player.play_through(
+        hand,
+        speed=lambda pair: speed if first <= pair < first + length else 1,
+        logs_slowness=as_pauses,
+        cadence=random.randint(1, 8),
+    )
+
+
+async def slow_motion_as_pauses(player, hand):
+    return await slow_motion(player, hand, as_pauses=True)
+
+
+async def thinking_in_pauses(player, hand):
+    every, stop_ms = player.random.randint(2, 8), player.random.uniform(3, 20) * SECOND
+    return await player.play_through(
+        hand,
+        stop_ms=lambda pair: 0 if pair % every else stop_ms,
+        cadence=player.random.randint(1, 8),
+    )
+
+
+async def a_few_long_stops(player, hand):
+    stops = dict.fromkeys(player.random.sample(range(70), 4), 120 * SECOND)
+    return await player.play_through(hand, stop_ms=lambda pair: stops.get(pair, 0), **_BRIEFLY)
+
+
+async def copied_daily(player, hand):
+    """Retimed. Half of the copies go their own way somewhere in the second half."""
+    original = await _anothers_daily(player, hand)
+    length = len(original.placements)
+    copied = player.random.choice([length, player.random.randint(length // 2, length)])
+    mind = minds.following(original.placements[:copied], then=minds.casual(player.random))
+    return await player.play_through(hand, mind, Mode.DAILY, cadence=8)
+
+
+async def daily_learnt_on_a_second_account(player, hand):
+    await _anothers_daily(player, hand)
+    return await player.play_through(hand, mode=Mode.DAILY, cadence=8)
+
+
+async def _anothers_daily(player, hand):
+    await player.timeline.wait(player.random.randrange(_DAYS) * DAY)
+    other = player.other()
+    run = await other.start(Mode.DAILY)
+    scribe = await other.play(run, hand, cadence=8)
+    await other.submit(run, scribe.log)
+    return scribe
+
+
+async def bot_at_a_fixed_pace(player, _):
+    return await player.play_through(_bot(player.random, lambda: 1), **_BRIEFLY)
+
+
+async def bot_with_even_jitter(player, _):
+    return await player.play_through(_jittery_bot(player.random), **_BRIEFLY)
+
+
+async def bot_with_normal_jitter(player, _):
+    random = player.random
+    return await player.play_through(_bot(random, lambda: random.gauss(1, 0.1)), **_BRIEFLY)
+
+
+async def bot_that_stumbles(player, _):
+    hand = hands.stumbling(_jittery_bot(player.random), player.random, share=0.05)
+    return await player.play_through(hand, **_BRIEFLY)
+
+
+async def bot_for_half_of_the_run(player, hand):
+    first, second = player.random.sample([hand, _jittery_bot(player.random)], 2)
+    return await player.play_through(hands.switching(first, 50, second), cadence=8)
+
+
+async def bot_that_never_drops(player, _):
+    return await player.play_through(hands.never_dropping(hands.fixed_key_gaps(50)), **_BRIEFLY)
+
+
+async def strong_player(player, hand):
+    hand = hands.steering_in_time(hand)
+    return await player.play_through(hand, minds.strong, preview=1, cadence=7)
+
+
+async def strangers_bot(player, hand):
+    return await player.play_through(hand, **_BRIEFLY)
+
+
+def _jittery_bot(random):
+    return _bot(random, lambda: random.uniform(0.9, 1.1))
+
+
+def _bot(random, jitter):
+    return random.choice(
+        [
+            hands.fixed_time_in_play(random.uniform(100, 1200), jitter),
+            hands.fixed_interval(random.uniform(300, 1400), jitter),
+            hands.fixed_key_gaps(random.uniform(40, 250), random.choice([0, 200]), jitter),
+        ]
+    )

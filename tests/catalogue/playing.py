@@ -1,0 +1,100 @@
+"""A simulated game in real time: how long it takes, and when its moves reach the server."""
+
+import bisect
+from collections.abc import Callable
+from typing import NamedTuple
+
+from speedbonbon.engine.generators import SeededSource
+from speedbonbon.replays.deal import Deal, DealtSource
+from tests.catalogue.networks import WIRED, Network
+
+
+class Conduct(NamedTuple):
+    pairs: int = 100
+    network: Network = WIRED
+    cadence: int = 1
+    """How many locks the client gathers for an append."""
+    preview: int = 0
+    """How many further pairs the mind looks at."""
+    speed: Callable[[int], float] = lambda pair: 1
+    """Game time for each unit of real time, during a pair."""
+    stop_ms: Callable[[int], float] = lambda pair: 0
+    """How long the game stands still before a pair."""
+    logs_stops: bool = True
+    logs_slowness: bool = False
+    """Whether the time that a low speed takes is logged as pauses."""
+
+
+class _Sitting:
+    """Keeps the real time, from the start of the run, at which each pair locked."""
+
+    def __init__(self, scribe, conduct):
+        self.scribe = scribe
+        self.locks_ms = []
+        self.sizes = []
+        self._conduct = conduct
+        self._slowness_ms = 0
+
+    @property
+    def is_over(self):
+        return self.scribe.game.ending or self.scribe.game.pairs >= self._conduct.pairs
+
+    def play_pair(self, dealt_ms=0):
+        conduct, before = self._conduct, self.scribe.game
+        speed, stop_ms = conduct.speed(before.pairs), conduct.stop_ms(before.pairs)
+        due_ms = self.locks_ms[-1] if self.locks_ms else 0
+        due_ms += (before.appears_at_ms - before.last_lock_ms) / speed
+        appears_ms = max(due_ms + stop_ms, dealt_ms)
+        paused_ms = appears_ms - due_ms - (0 if conduct.logs_stops else stop_ms)
+        if (paused_ms := paused_ms + self._slowness_ms) >= 1:
+            self.scribe.pause(paused_ms)
+
+        self.scribe.play_pair()
+        lock_ms = self.scribe.game.last_lock_ms
+        self.locks_ms.append(appears_ms + (lock_ms - before.appears_at_ms) / speed)
+        self.sizes.append(len(self.scribe.log))
+        if conduct.logs_slowness:
+            self._slowness_ms = (lock_ms - before.last_lock_ms) * (1 / speed - 1)
+
+
+async def play_alone(player, run, hand, mind, conduct):
+    sitting = _Sitting(player.scribe(run, SeededSource(run.seed), hand, mind), conduct)
+    while not sitting.is_over:
+        sitting.play_pair()
+    await player.timeline.wait(conduct.network.arrival_ms(sitting.locks_ms[-1], player.random))
+    return sitting.scribe
+
+
+async def play_witnessed(player, run, hand, mind, conduct):
+    """As the Python client does: one append at a time, and a pause when it is out of pairs.
+
+    Each pair is worked out as soon as it is dealt, and sent once its time has come.
+    """
+    timeline, source = player.timeline, dealt_source(run.deal)
+    sitting = _Sitting(player.scribe(run, source, hand, mind), conduct)
+    zero_ms, replied_ms, sent, offset = timeline.now_ms, 0, 0, 0
+    while True:
+        while not sitting.is_over and len(sitting.sizes) + conduct.preview < source.pairs_dealt:
+            sitting.play_pair(dealt_ms=replied_ms)
+        if sent == len(sitting.sizes):
+            return sitting.scribe
+        sending_ms = max(replied_ms, sitting.locks_ms[sent : sent + conduct.cadence][-1])
+        sent = bisect.bisect_right(sitting.locks_ms, sending_ms)
+        arrival_ms = conduct.network.arrival_ms(sending_ms, player.random)
+        await timeline.until(zero_ms + arrival_ms)
+        reply = await player.append(
+            run, offset, sitting.scribe.log[offset : sitting.sizes[sent - 1]]
+        )
+        offset = reply.committed_size
+        replied_ms = conduct.network.arrival_ms(timeline.now_ms - zero_ms, player.random)
+        add_deal(source, reply.deal)
+
+
+def dealt_source(deal):
+    source = DealtSource()
+    add_deal(source, deal)
+    return source
+
+
+def add_deal(source, deal):
+    source.add(Deal(deal.pair_offset, deal.pair_bytes, deal.candy_offset, deal.candy_bytes))

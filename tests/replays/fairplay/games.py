@@ -1,0 +1,27 @@
+"""Simulated games for the signals' tests."""
+
+from random import Random
+
+from speedbonbon.engine import CLASSIC_1, Mode
+from speedbonbon.engine.game import Game
+from speedbonbon.replays import LogKind, verify
+from tests.catalogue import hands, minds
+from tests.catalogue.people import simulated_account
+from tests.catalogue.scribe import Scribe
+
+SEED = bytes(range(16))
+
+
+def person(pace_ms=500):
+    return hands.person(simulated_account(pace_ms), Random(0))
+
+
+def played(hand, *, pairs=100, kind=LogKind.INPUT, mind=None):
+    game = Game.start(CLASSIC_1, Mode.ENDLESS, SEED)
+    return Scribe(game, kind, mind or minds.casual(Random(0)), hand).play(pairs)
+
+
+def trace_of(scribe):
+    trace = bytearray()
+    assert verify(CLASSIC_1, Mode.ENDLESS, SEED, scribe.log, trace=trace).pairs == scribe.game.pairs
+    return trace
