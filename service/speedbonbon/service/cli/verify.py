@@ -1,14 +1,20 @@
 """`speedbonbon verify`: the verdict on replay files, without a server."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from speedbonbon.replays.files import read_replays, verdict_record
+from speedbonbon.replays.fairplay.agreement import advice_agreement
+from speedbonbon.replays.fairplay.pace import measure_pace
+from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.signals import Flag
+from speedbonbon.replays.files import Replay, read_replays, verdict_record
 from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.replays.text import printable
-from speedbonbon.replays.verdict import Rejection
+from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.replays.verifier import verify
 from speedbonbon.service.cli.drawing import describe_verdict, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
 
@@ -22,24 +28,50 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
 
     A file holds one replay as JSON, an array of them, or one a line; - is standard input.
     Exits with 0 if all are valid, 1 if any is rejected, and 2 if any is unreadable.
+    Fair-play flags are shown, and do not change that.
     """
     rulesets = load_rulesets(ruleset_files)
     errors = Errors()
     valid = rejected = 0
     for path in files:
         for place, replay in errors.skip(read_replays(path, rulesets)):
-            verdict = replay.verify()
+            verdict, flags = _examine(replay)
             if isinstance(verdict, Rejection):
                 rejected += 1
             else:
                 valid += 1
             if as_json:
-                say(json.dumps({"id": replay.id, **verdict_record(verdict)}))
+                say(_as_json(replay, verdict, flags))
             else:
                 label = place if replay.id is None else printable(str(replay.id))
-                say(f"{label}: {describe_verdict(verdict)}")
+                say(f"{label}: {describe_verdict(verdict)}", *map(_describe_flag, flags))
     if not as_json and valid + rejected + errors.count > 1:
         say(f"{valid} valid, {rejected} rejected, {errors.count} unreadable")
     errors.exit_if_any()
     if rejected:
         raise click.exceptions.Exit(1)
+
+
+def _examine(replay: Replay) -> tuple[Result | Rejection, list[Flag]]:
+    trace = bytearray()
+    verdict = verify(
+        replay.ruleset, replay.mode, replay.seed, replay.log, replay.claimed_score, trace
+    )
+    if isinstance(verdict, Rejection):
+        return verdict, []
+    measurements = measure_pace(trace)
+    if agreement := advice_agreement(replay.ruleset, replay.mode, replay.seed, replay.log):
+        measurements.append(agreement)
+    return verdict, Policy().flags(measurements)
+
+
+def _as_json(replay: Replay, verdict: Result | Rejection, flags: Sequence[Flag]) -> str:
+    records = [
+        {"signal": flag.signal, "action": flag.action, "value": round(flag.value, 4)}
+        for flag in flags
+    ]
+    return json.dumps({"id": replay.id, **verdict_record(verdict), "flags": records})
+
+
+def _describe_flag(flag: Flag) -> str:
+    return f"  {click.style(flag.signal, fg='yellow')} ({flag.action}): {flag.evidence}"
