@@ -19,7 +19,7 @@ _COUNT = click.IntRange(0)
 @click.command(help=__doc__)
 @click.option("--runs", default=200, type=_COUNT, help="For a cheat at a level of evidence.")
 @click.option("--honest-runs", default=4, type=_COUNT, help="For an account, device and network.")
-@click.option("--only", default="", help="Only the cheats whose name contains this.")
+@click.option("--only", default="", help="Only the cheats and networks whose name contains this.")
 @click.option("--timing", default=people.TIMING_FILE, type=Path, help="People's key timing.")
 @click.option("--tuning", is_flag=True, help="Use the accounts on which thresholds are chosen.")
 @click.option("--jobs", type=click.IntRange(1), help="Processes; by default one for each core.")
@@ -32,16 +32,17 @@ def main(runs, honest_runs, only, timing, tuning, jobs):
         accounts, honest_runs = people.simulated_accounts(), 0
         click.echo(f"{timing} is missing: no honest runs, and the cheats' timing is simulated.\n")
 
+    cheats = [cheat for cheat in CHEATS if only in cheat.name]
+    connections = [name for name in CONNECTIONS if only in name]
     spawning = multiprocessing.get_context("spawn")  # gRPC does not survive a fork.
     with ProcessPoolExecutor(jobs, spawning, configure_logs, ("error",)) as pool:
-        if runs:
+        if runs and cheats:
             click.echo(tables.CHEAT_HEADING)
-            cheats = [cheat for cheat in CHEATS if only in cheat.name]
             for line in pool.map(partial(cheat_round, runs=runs, accounts=accounts), cheats):
                 click.echo(line)
-        if honest_runs:
+        if honest_runs and connections:
             play = partial(honest_round, runs=honest_runs, accounts=accounts)
-            played = [run for found in pool.map(play, CONNECTIONS) for run in found]
+            played = [run for found in pool.map(play, connections) for run in found]
             click.echo(f"\n{tables.honest_table(played)}")
 
 

@@ -16,12 +16,13 @@ def person(pace_ms=500):
     return hands.person(simulated_account(pace_ms), Random(0))
 
 
-def played(hand, *, pairs=100, kind=LogKind.INPUT, mind=None):
-    game = Game.start(CLASSIC_1, Mode.ENDLESS, SEED)
+def played(hand, *, pairs=100, kind=LogKind.INPUT, mind=None, ruleset=CLASSIC_1):
+    game = Game.start(ruleset, Mode.ENDLESS, SEED)
     return Scribe(game, kind, mind or minds.casual(Random(0)), hand).play(pairs)
 
 
 def trace_of(scribe):
     trace = bytearray()
-    assert verify(CLASSIC_1, Mode.ENDLESS, SEED, scribe.log, trace=trace).pairs == scribe.game.pairs
+    result = verify(scribe.game.ruleset, Mode.ENDLESS, SEED, scribe.log, trace=trace)
+    assert result.pairs == scribe.game.pairs
     return trace

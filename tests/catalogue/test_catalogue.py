@@ -1,0 +1,42 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.catalogue import people, tables
+from tests.catalogue.cheats import CHEATS
+from tests.catalogue.stage import Fate, Outcome
+
+
+def catalogue(*options):
+    command = [sys.executable, "-m", "tests.catalogue", "--jobs", "1", *map(str, options)]
+    return subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).splitlines()
+
+
+def test_every_cheat_is_played_without_peoples_timing(tmp_path):
+    notice, _, _, _, *rows = catalogue("--runs", 1, "--timing", tmp_path / "none")
+    assert "no honest runs" in notice
+    assert len(rows) == len(CHEATS)
+    assert rows[0] == tables.line("forged score", *["100 / 0 / 0"] * 3, "`SCORE_MISMATCH`")
+
+
+def test_honest_runs_use_the_accounts_for_reporting(tmp_path):
+    pieces = [[[ms, "key"] for ms in piece] for piece in people.simulated_account().pieces]
+    timing = tmp_path / "timing.jsonl"
+    timing.write_text("\n".join(json.dumps({"player": name, "pieces": pieces}) for name in "ab"))
+    lines = catalogue("--only", "pauses or sleeps", "--honest-runs", 1, "--timing", timing)
+    assert lines[0] == "Timing of the accounts b."
+    assert lines[-1].startswith("| **all** | 9 | 0 |")
+
+
+def test_the_interval_is_wide_if_one_account_has_all_held_runs():
+    def runs(is_held):
+        return [
+            tables.HonestRun(account, "", "", Outcome(fate, frozenset(), "", {}))
+            for account in range(5)
+            for number in range(100)
+            for fate in [Fate.HELD if is_held(account, number) else Fate.RANKED]
+        ]
+
+    assert tables.held_interval(runs(lambda _, number: number < 2)) == (0.02, 0.02)
+    assert tables.held_interval(runs(lambda account, n: account == 0 and n < 10)) == (0, 0.06)

@@ -1,0 +1,95 @@
+"""A run is drawn with a symbol for each pair, which takes a second of game time."""
+
+import pytest
+
+from speedbonbon.replays.fairplay.lag import Receipt, fast_forward, slow_motion
+from speedbonbon.replays.fairplay.policy import Policy
+
+REAL_MS = {
+    ".": 1000,
+    "s": 1333,  # 75% speed
+    "S": 4000,
+    ">": 0,  # played at once
+    "p": 4000,  # after a short pause
+    "Z": 1_200_000,  # after a sleep
+    "!": 600_000,  # after our own downtime
+}
+DEAL_PAIRS = 8
+
+
+def receipts_of(picture, cadence=1):
+    return [
+        Receipt(
+            pairs=pairs,
+            game_ms=1000 * pairs,
+            server_ms=sum(map(REAL_MS.get, picture[:pairs])),
+            interrupted="!" in picture[pairs - cadence : pairs],
+        )
+        for pairs in range(cadence, len(picture) + 1, cadence)
+    ]
+
+
+def flagged(picture, cadence=1):
+    receipts, appears_ms = receipts_of(picture, cadence), range(150, 1000 * len(picture), 1000)
+    found = (
+        slow_motion(receipts, [0] * len(picture)),
+        fast_forward(receipts, appears_ms, DEAL_PAIRS),
+    )
+    return [flag.signal for flag in Policy().flags(filter(None, found))]
+
+
+@pytest.mark.parametrize("cadence", [1, 3, 8])
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "s" * 100,
+        "S" * 100,
+        "s" * 55 + "." * 45,
+        "." * 45 + "S" * 55,
+        "..p" * 33,
+        ".........p" * 10,
+    ],
+)
+def test_slow_motion_is_flagged_at_any_cadence(picture, cadence):
+    assert flagged(picture, cadence) == ["slow_motion"]
+
+
+@pytest.mark.parametrize("cadence", [1, 3, 8])
+@pytest.mark.parametrize(
+    "picture",
+    [
+        "." * 100,
+        "Z" + "." * 99,
+        "." * 40 + "s" * 20 + "." * 40,
+        "..........Z" * 4,
+        ".................p" * 6,
+        ".......!" * 12,
+    ],
+)
+def test_stops_and_our_downtime_are_ordinary(picture, cadence):
+    assert flagged(picture, cadence) == []
+
+
+def test_gains_do_not_offset_losses():
+    assert "slow_motion" in flagged(("s" * 12 + ">" * 4) * 6)
+
+
+def test_the_evidence_tells_how_much_was_logged_as_pauses():
+    assert slow_motion(receipts_of("S" * 21), [3000] * 21).evidence == (
+        "In 5 of 5 windows the game fell behind: 20 s of play took 80 s, "
+        "of which the log shows 60 s as pauses."
+    )
+
+
+def test_both_abstain_on_a_short_run():
+    assert slow_motion(receipts_of("S" * 20), [0] * 20) is None
+    assert fast_forward(receipts_of("Z>>>>>>>"), range(0, 8000, 1000), DEAL_PAIRS) is None
+
+
+def test_banked_time_cannot_be_spent():
+    assert flagged("Z" + ">" * 40) == ["fast_forward"]
+    assert flagged("." * 30 + "Z" + ">" * 15 + "." * 30) == ["fast_forward"]
+
+
+def test_a_whole_deal_may_arrive_at_once_after_a_tunnel():
+    assert flagged("." * 30 + "Z" + ">" * 7 + "." * 30) == []

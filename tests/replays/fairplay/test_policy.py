@@ -1,0 +1,29 @@
+import msgspec
+import pytest
+
+from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.shopping import seed_shopping
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"machine_rhythm": {"action": "reject"}},
+        {"inhuman_speed": {"threshold": 31}},
+        {"seed_shopping": {"action": "hold"}},
+    ],
+)
+def test_no_policy_lets_a_statistic_do_more_than_it_may(rules):
+    with pytest.raises(msgspec.ValidationError):
+        msgspec.convert(rules, Policy)
+
+
+def test_another_policy_has_another_fingerprint():
+    changed = msgspec.convert({"slow_motion": {"threshold": 0.5}}, Policy)
+    assert Policy().fingerprint() != changed.fingerprint()
+
+
+def test_shopping_is_starts_for_each_run_played():
+    assert seed_shopping(started=19, played=1).value == 10
+    assert seed_shopping(started=19, played=19).value == 1
+    assert seed_shopping(started=4, played=0) is None
