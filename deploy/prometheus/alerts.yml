@@ -1,0 +1,144 @@
+# `page`: players are losing games now. `ticket`: it can wait for working hours.
+groups:
+  - name: speedbonbon-service
+    rules:
+      - alert: SpeedbonbonDown
+        expr: up{job="speedbonbon"} == 0 or absent(up{job="speedbonbon"})
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: The service does not answer Prometheus.
+          runbook: docs/runbook.md#speedbonbondown
+
+      - alert: SpeedbonbonRestarting
+        expr: changes(process_start_time_seconds{job="speedbonbon"}[30m]) > 3
+        labels: {severity: page}
+        annotations:
+          summary: The service has restarted {{ $value }} times in 30 minutes.
+          runbook: docs/runbook.md#speedbonbonrestarting
+
+      - alert: SpeedbonbonNotReady
+        expr: speedbonbon_ready == 0
+        for: 2m
+        labels: {severity: page}
+        annotations:
+          summary: The service runs, but cannot store runs.
+          runbook: docs/runbook.md#speedbonbonnotready
+
+      - alert: SpeedbonbonStoreFailures
+        expr: increase(speedbonbon_store_failures_total[15m]) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: A write to the database has failed.
+          runbook: docs/runbook.md#speedbonbonstorefailures
+
+      # An append that is ahead of the clock is UNAVAILABLE too, and is the client's doing.
+      - alert: SpeedbonbonErrors
+        expr: |
+          sum by (job, instance) (
+            rate(speedbonbon_rpcs_total{code="INTERNAL"}[5m])
+            or rate(speedbonbon_rpcs_total{code="UNAVAILABLE", method!="AppendMoves"}[5m])
+            or 0 * rate(speedbonbon_rpcs_total{code="OK"}[5m])
+          )
+          / sum by (job, instance) (rate(speedbonbon_rpcs_total[5m])) > 0.01
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of calls fail by the service's fault."
+          runbook: docs/runbook.md#speedbonbonerrors
+
+      # No page: one player who is past their rate limit can set it off.
+      - alert: SpeedbonbonOverloaded
+        expr: |
+          sum by (job, instance) (rate(speedbonbon_rpcs_total{code="RESOURCE_EXHAUSTED"}[5m]))
+          / sum by (job, instance) (rate(speedbonbon_rpcs_total[5m])) > 0.05
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of calls are refused at a limit."
+          runbook: docs/runbook.md#speedbonbonoverloaded
+
+      - alert: SpeedbonbonSlow
+        expr: |
+          histogram_quantile(0.99, sum by (job, instance, le) (
+            rate(speedbonbon_rpc_seconds_bucket{method=~"StartRun|AppendMoves|SubmitRun"}[5m])
+          )) > 1
+        for: 10m
+        labels: {severity: page}
+        annotations:
+          summary: One in a hundred of the players' calls takes over a second.
+          runbook: docs/runbook.md#speedbonbonslow
+
+      - alert: SpeedbonbonPythonFallback
+        expr: speedbonbon_kernel == 0
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: The slow Python engine runs instead of the kernel.
+          runbook: docs/runbook.md#speedbonbonpythonfallback
+
+  - name: speedbonbon-data
+    rules:
+      - alert: SpeedbonbonDiskFilling
+        expr: |
+          speedbonbon_disk_free_bytes < 2 * 2^30
+          or predict_linear(speedbonbon_disk_free_bytes[1d], 4 * 86400) < 0
+        for: 30m
+        labels: {severity: ticket}
+        annotations:
+          summary: The data volume has under 2 GiB left, or will be full within four days.
+          runbook: docs/runbook.md#speedbonbondiskfilling
+
+      - alert: SpeedbonbonArchiveStale
+        expr: time() - speedbonbon_archive_updated_timestamp_seconds > 600
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: The archive is more than ten minutes behind.
+          runbook: docs/runbook.md#speedbonbonarchivestale
+
+      - alert: SpeedbonbonBackupStale
+        expr: time() - speedbonbon_backup_timestamp_seconds > 25 * 3600
+        for: 1h
+        labels: {severity: ticket}
+        annotations:
+          summary: There is no backup from the last 25 hours.
+          runbook: docs/runbook.md#speedbonbonbackupstale
+
+  # A jump is three times the past day's share. The floor is for days without any, and the
+  # ceiling keeps a lasting fault from becoming the new normal.
+  - name: speedbonbon-verdicts
+    rules:
+      - alert: SpeedbonbonHoldsJump
+        expr: |
+          sum(increase(speedbonbon_verdicts_total{status="held"}[30m]))
+          / sum(increase(speedbonbon_verdicts_total[30m]))
+          > scalar(clamp(
+            3 * sum(increase(speedbonbon_verdicts_total{status="held"}[1d] offset 1h))
+            / (sum(increase(speedbonbon_verdicts_total[1d] offset 1h)) > 0) or vector(0),
+            0.02, 0.1
+          ))
+          and sum(increase(speedbonbon_verdicts_total{status="held"}[30m])) > 20
+        for: 10m
+        labels: {severity: ticket}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of runs are held for a moderator."
+          runbook: docs/runbook.md#speedbonbonholdsjump
+
+      - alert: SpeedbonbonClientRejectionsJump
+        expr: |
+          sum by (client_version) (increase(speedbonbon_client_verdicts_total{status="rejected"}[15m]))
+          / sum by (client_version) (increase(speedbonbon_client_verdicts_total[15m]))
+          > scalar(clamp(
+            3 * sum(increase(speedbonbon_verdicts_total{status="rejected"}[1d] offset 1h))
+            / (sum(increase(speedbonbon_verdicts_total[1d] offset 1h)) > 0) or vector(0),
+            0.05, 0.25
+          ))
+          and sum by (client_version) (
+            increase(speedbonbon_client_verdicts_total{status="rejected"}[15m])
+          ) > 20
+        for: 5m
+        labels: {severity: page}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of runs from client {{ $labels.client_version }} are rejected."
+          runbook: docs/runbook.md#speedbonbonclientrejectionsjump

@@ -1,0 +1,18 @@
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+
+rule_files:
+  - alerts.yml
+
+scrape_configs:
+  # The alerts and the dashboard look for this name.
+  - job_name: speedbonbon
+    static_configs:
+      - targets: ["speedbonbon:9464"]
+
+# Alerts reach nobody until this names your Alertmanager.
+# alerting:
+#   alertmanagers:
+#     - static_configs:
+#         - targets: ["alertmanager:9093"]
