@@ -1,0 +1,334 @@
+# For `promtool test rules`. Series have a sample a minute, unless a test says otherwise.
+rule_files:
+  - ../../deploy/prometheus/alerts.yml
+evaluation_interval: 1m
+
+tests:
+  - name: an outage, but not a restart
+    interval: 1m
+    input_series:
+      - series: up{job="speedbonbon"}
+        values: 1 0 1 1 0x5
+      - series: up{job="another"}
+        values: 0x9
+    alert_rule_test:
+      - {eval_time: 1m, alertname: SpeedbonbonDown, exp_alerts: []}
+      - {eval_time: 3m, alertname: SpeedbonbonDown, exp_alerts: []}
+      - eval_time: 7m
+        alertname: SpeedbonbonDown
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: page}
+            exp_annotations:
+              summary: The service does not answer Prometheus.
+              runbook: docs/runbook.md#speedbonbondown
+
+  - name: a target that has gone
+    interval: 1m
+    input_series:
+      - series: up{job="speedbonbon"}
+        values: 1 1 stale
+    alert_rule_test:
+      - eval_time: 5m
+        alertname: SpeedbonbonDown
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: page}
+            exp_annotations:
+              summary: The service does not answer Prometheus.
+              runbook: docs/runbook.md#speedbonbondown
+
+  - name: a crash loop, but not a release and its rollback
+    interval: 1m
+    input_series:
+      - series: process_start_time_seconds{job="speedbonbon"}
+        values: 1x4 2x4 3x4 4x4 5x4
+    alert_rule_test:
+      - {eval_time: 14m, alertname: SpeedbonbonRestarting, exp_alerts: []}
+      - eval_time: 22m
+        alertname: SpeedbonbonRestarting
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: page}
+            exp_annotations:
+              summary: The service has restarted 4 times in 30 minutes.
+              runbook: docs/runbook.md#speedbonbonrestarting
+
+  - name: unready for longer than a start-up
+    interval: 1m
+    input_series:
+      - series: speedbonbon_ready
+        values: 0 1 1 1 0x5
+    alert_rule_test:
+      - {eval_time: 0m, alertname: SpeedbonbonNotReady, exp_alerts: []}
+      - {eval_time: 3m, alertname: SpeedbonbonNotReady, exp_alerts: []}
+      - eval_time: 7m
+        alertname: SpeedbonbonNotReady
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: The service runs, but cannot store runs.
+              runbook: docs/runbook.md#speedbonbonnotready
+
+  - name: one failed write
+    interval: 1m
+    input_series:
+      - series: speedbonbon_store_failures_total
+        values: 0x5 1x30
+    alert_rule_test:
+      - {eval_time: 5m, alertname: SpeedbonbonStoreFailures, exp_alerts: []}
+      - eval_time: 7m
+        alertname: SpeedbonbonStoreFailures
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: A write to the database has failed.
+              runbook: docs/runbook.md#speedbonbonstorefailures
+      - {eval_time: 30m, alertname: SpeedbonbonStoreFailures, exp_alerts: []}
+
+  - name: the service's own errors
+    interval: 1m
+    input_series:
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="OK"}
+        values: 0+900x20
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="INTERNAL"}
+        values: 0+40x20
+      - series: speedbonbon_rpcs_total{method="StartRun", code="UNAVAILABLE"}
+        values: 0+60x20
+    alert_rule_test:
+      - {eval_time: 5m, alertname: SpeedbonbonErrors, exp_alerts: []}
+      - eval_time: 15m
+        alertname: SpeedbonbonErrors
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: 10% of calls fail by the service's fault.
+              runbook: docs/runbook.md#speedbonbonerrors
+
+  - name: clients' mistakes, and a rare error
+    interval: 1m
+    input_series:
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="OK"}
+        values: 0+900x20
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="INTERNAL"}
+        values: 0+1x20
+      - series: speedbonbon_rpcs_total{method="GetRun", code="NOT_FOUND"}
+        values: 0+500x20
+      - series: speedbonbon_rpcs_total{method="AppendMoves", code="UNAVAILABLE"}
+        values: 0+500x20
+    alert_rule_test:
+      - {eval_time: 15m, alertname: SpeedbonbonErrors, exp_alerts: []}
+
+  - name: from 1% refused to 20%
+    interval: 1m
+    input_series:
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="OK"}
+        values: 0+800x40
+      - series: speedbonbon_rpcs_total{method="SubmitRun", code="RESOURCE_EXHAUSTED"}
+        values: 0+8x20 360+200x19
+    alert_rule_test:
+      - {eval_time: 20m, alertname: SpeedbonbonOverloaded, exp_alerts: []}
+      - eval_time: 40m
+        alertname: SpeedbonbonOverloaded
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: 20% of calls are refused at a limit.
+              runbook: docs/runbook.md#speedbonbonoverloaded
+
+  - name: slow submits, but not slow batches
+    interval: 1m
+    input_series:
+      - series: speedbonbon_rpc_seconds_bucket{method="SubmitRun", le="1.0"}
+        values: 0+100x20 2095+95x19
+      - series: speedbonbon_rpc_seconds_bucket{method="SubmitRun", le="2.5"}
+        values: 0+100x40
+      - series: speedbonbon_rpc_seconds_bucket{method="SubmitRun", le="+Inf"}
+        values: 0+100x40
+      - series: speedbonbon_rpc_seconds_bucket{method="BatchVerifyReplays", le="1.0"}
+        values: 0x40
+      - series: speedbonbon_rpc_seconds_bucket{method="BatchVerifyReplays", le="2.5"}
+        values: 0+100x40
+      - series: speedbonbon_rpc_seconds_bucket{method="BatchVerifyReplays", le="+Inf"}
+        values: 0+100x40
+    alert_rule_test:
+      - {eval_time: 20m, alertname: SpeedbonbonSlow, exp_alerts: []}
+      - eval_time: 40m
+        alertname: SpeedbonbonSlow
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations:
+              summary: One in a hundred of the players' calls takes over a second.
+              runbook: docs/runbook.md#speedbonbonslow
+
+  - name: a release without the kernel
+    interval: 1m
+    input_series:
+      - series: speedbonbon_kernel
+        values: 1x10 0x10
+    alert_rule_test:
+      - {eval_time: 10m, alertname: SpeedbonbonPythonFallback, exp_alerts: []}
+      - eval_time: 20m
+        alertname: SpeedbonbonPythonFallback
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: The slow Python engine runs instead of the kernel.
+              runbook: docs/runbook.md#speedbonbonpythonfallback
+
+  - name: little room
+    interval: 1m
+    input_series:
+      - series: speedbonbon_disk_free_bytes
+        values: 1e9x40
+    alert_rule_test:
+      - eval_time: 35m
+        alertname: SpeedbonbonDiskFilling
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: The data volume has under 2 GiB left, or will be full within four days.
+              runbook: docs/runbook.md#speedbonbondiskfilling
+
+  - name: 50 GB that last for two days
+    interval: 1m
+    input_series:
+      - series: speedbonbon_disk_free_bytes
+        values: 50e9-17e6x60
+    alert_rule_test:
+      - eval_time: 1h
+        alertname: SpeedbonbonDiskFilling
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: The data volume has under 2 GiB left, or will be full within four days.
+              runbook: docs/runbook.md#speedbonbondiskfilling
+
+  - name: 50 GB that last for a month
+    interval: 1m
+    input_series:
+      - series: speedbonbon_disk_free_bytes
+        values: 50e9-1e6x60
+    alert_rule_test:
+      - {eval_time: 1h, alertname: SpeedbonbonDiskFilling, exp_alerts: []}
+
+  - name: an archive that stops
+    interval: 1m
+    input_series:
+      - series: speedbonbon_archive_updated_timestamp_seconds
+        values: 0+60x30 1800x30
+    alert_rule_test:
+      - {eval_time: 30m, alertname: SpeedbonbonArchiveStale, exp_alerts: []}
+      - eval_time: 55m
+        alertname: SpeedbonbonArchiveStale
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: The archive is more than ten minutes behind.
+              runbook: docs/runbook.md#speedbonbonarchivestale
+
+  - name: a missed backup
+    interval: 5m
+    input_series:
+      - series: speedbonbon_backup_timestamp_seconds
+        values: 60x330
+    alert_rule_test:
+      - {eval_time: 25h, alertname: SpeedbonbonBackupStale, exp_alerts: []}
+      - eval_time: 27h
+        alertname: SpeedbonbonBackupStale
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: There is no backup from the last 25 hours.
+              runbook: docs/runbook.md#speedbonbonbackupstale
+
+  - name: holds go from 1% to 20%
+    interval: 1m
+    input_series:
+      - series: speedbonbon_verdicts_total{status="verified"}
+        values: 0+99x120 11960+80x59
+      - series: speedbonbon_verdicts_total{status="held"}
+        values: 0+1x120 140+20x59
+    alert_rule_test:
+      - {eval_time: 2h, alertname: SpeedbonbonHoldsJump, exp_alerts: []}
+      - eval_time: 3h
+        alertname: SpeedbonbonHoldsJump
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: 20% of runs are held for a moderator.
+              runbook: docs/runbook.md#speedbonbonholdsjump
+
+  - name: 5% of holds are usual here
+    interval: 1m
+    input_series:
+      - series: speedbonbon_verdicts_total{status="verified"}
+        values: 0+95x180
+      - series: speedbonbon_verdicts_total{status="held"}
+        values: 0+5x180
+    alert_rule_test:
+      - {eval_time: 3h, alertname: SpeedbonbonHoldsJump, exp_alerts: []}
+
+  - name: a few holds in a quiet night
+    interval: 1m
+    input_series:
+      - series: speedbonbon_verdicts_total{status="verified"}
+        values: 0+1x40
+      - series: speedbonbon_verdicts_total{status="held"}
+        values: 0+0.5x40
+    alert_rule_test:
+      - {eval_time: 40m, alertname: SpeedbonbonHoldsJump, exp_alerts: []}
+
+  - name: a broken release among good ones, on the first day
+    interval: 1m
+    input_series:
+      - series: speedbonbon_client_verdicts_total{client_version="1.0", status="verified"}
+        values: 0+990x30
+      - series: speedbonbon_client_verdicts_total{client_version="1.0", status="rejected"}
+        values: 0+10x30
+      - series: speedbonbon_client_verdicts_total{client_version="2.0", status="verified"}
+        values: _x10 0+20x20
+      - series: speedbonbon_client_verdicts_total{client_version="2.0", status="rejected"}
+        values: _x10 0+5x20
+      - series: speedbonbon_client_verdicts_total{client_version="rare", status="rejected"}
+        values: 0+1x30
+    alert_rule_test:
+      - {eval_time: 10m, alertname: SpeedbonbonClientRejectionsJump, exp_alerts: []}
+      - eval_time: 30m
+        alertname: SpeedbonbonClientRejectionsJump
+        exp_alerts:
+          - exp_labels: {client_version: "2.0", severity: page}
+            exp_annotations:
+              summary: 20% of runs from client 2.0 are rejected.
+              runbook: docs/runbook.md#speedbonbonclientrejectionsjump
+
+  - name: 8% of rejections are usual here
+    interval: 1m
+    input_series:
+      - series: speedbonbon_verdicts_total{status="verified"}
+        values: 0+92x120
+      - series: speedbonbon_verdicts_total{status="rejected"}
+        values: 0+8x120
+      - series: speedbonbon_client_verdicts_total{client_version="1.0", status="verified"}
+        values: 0+92x120
+      - series: speedbonbon_client_verdicts_total{client_version="1.0", status="rejected"}
+        values: 0+8x120
+    alert_rule_test:
+      - {eval_time: 2h, alertname: SpeedbonbonClientRejectionsJump, exp_alerts: []}
+
+  - name: a lasting fault does not become usual
+    interval: 1m
+    input_series:
+      - series: speedbonbon_verdicts_total{status="verified"}
+        values: 0+50x120
+      - series: speedbonbon_verdicts_total{status="rejected"}
+        values: 0+50x120
+      - series: speedbonbon_client_verdicts_total{client_version="2.0", status="verified"}
+        values: 0+50x120
+      - series: speedbonbon_client_verdicts_total{client_version="2.0", status="rejected"}
+        values: 0+50x120
+    alert_rule_test:
+      - eval_time: 2h
+        alertname: SpeedbonbonClientRejectionsJump
+        exp_alerts:
+          - exp_labels: {client_version: "2.0", severity: page}
+            exp_annotations:
+              summary: 50% of runs from client 2.0 are rejected.
+              runbook: docs/runbook.md#speedbonbonclientrejectionsjump

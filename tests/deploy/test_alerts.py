@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+from tests.deploy.files import PROMETHEUS, ROOT, alerts, read_yaml, run
+
+CASES = Path(__file__).with_name("alert_cases.yml")
+
+
+def test_the_configuration_and_its_rules_are_valid():
+    output = run("promtool", "check", "config", PROMETHEUS / "prometheus.yml")
+    assert f"{len(alerts())} rules found" in output
+
+
+def test_alerts_fire_when_they_should():
+    run("promtool", "test", "rules", CASES)
+
+
+def test_each_alert_has_a_case_that_fires_and_one_that_does_not():
+    checks = [check for case in read_yaml(CASES)["tests"] for check in case["alert_rule_test"]]
+    covered = {(check["alertname"], bool(check["exp_alerts"])) for check in checks}
+    assert covered == {(name, fires) for name in alerts() for fires in (True, False)}
+
+
+def test_each_alert_links_to_its_runbook_entry():
+    runbook = (ROOT / "docs" / "runbook.md").read_text()
+    assert re.findall(r"^## (\w+)$", runbook, re.MULTILINE) == list(alerts())
+    for name, rule in alerts().items():
+        assert rule["annotations"]["runbook"] == f"docs/runbook.md#{name.lower()}"

@@ -1,0 +1,141 @@
+"""Each way to deploy is valid, and gives the service settings that suit it."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from speedbonbon.service.cli.main import main
+from speedbonbon.service.config import Settings, load_settings, split_address
+from speedbonbon.service.evidence import Evidence
+from tests.deploy.files import DEPLOY, PROMETHEUS, ROOT, SETTINGS, read_yaml, run
+
+DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
+IMAGE_ENVIRONMENT = dict(re.findall(r"^ENV (\w+)=(\S+)$", DOCKERFILE, re.MULTILINE))
+IMAGE_SETTINGS = Path(IMAGE_ENVIRONMENT["SPEEDBONBON_CONFIG"])
+CHECKPOINT_SECONDS = 30
+
+
+def check(settings: Settings, volumes: list[str], stop_seconds: int) -> None:
+    assert settings.endless_evidence == settings.daily_evidence == Evidence.WITNESSED_INPUT_LOG
+    for folder in (settings.data, settings.archive_folder, settings.backup_folder):
+        assert any(map(folder.is_relative_to, volumes)), folder
+    assert stop_seconds >= settings.shutdown_seconds + CHECKPOINT_SECONDS
+
+
+def port(address: str) -> int:
+    return split_address(address)[1]
+
+
+def unit(name: str) -> dict[str, str]:
+    return dict(re.findall(r"^(\w+)=(.*)$", (DEPLOY / "systemd" / name).read_text(), re.MULTILINE))
+
+
+def kustomize(name: str) -> dict[str, dict]:
+    built = yaml.safe_load_all(run("kustomize", "build", DEPLOY / "kubernetes" / name))
+    return {document["kind"]: document for document in built}
+
+
+@pytest.fixture(scope="module")
+def compose():
+    command = ["docker-compose", "--file", DEPLOY / "compose.yaml", "config", "--format=json"]
+    return json.loads(run(*command, env=os.environ | {"GRAFANA_PASSWORD": "test"}))["services"]
+
+
+def test_the_image_gets_the_files_that_it_copies():
+    admitted = re.findall(r"^!(.+)$", (ROOT / ".dockerignore").read_text(), re.MULTILINE)
+    assert all((ROOT / path).exists() for path in admitted)
+    copied = re.findall(r"(?:^COPY |/src/)(deploy/\S+)", DOCKERFILE, re.MULTILINE)
+    assert set(copied) == {path for path in admitted if path.startswith("deploy/")}
+    assert f"COPY {SETTINGS.relative_to(ROOT)} {IMAGE_SETTINGS}\n" in DOCKERFILE
+
+
+@pytest.mark.parametrize("name", ["speedbonbon", "backup"])
+def test_compose(compose, name):
+    server, service = compose["speedbonbon"], compose[name]
+    mounts = {mount["target"]: mount["source"] for mount in service["volumes"]}
+    file = Path(mounts.pop(str(IMAGE_SETTINGS.parent))) / IMAGE_SETTINGS.name
+    settings = load_settings(file, IMAGE_ENVIRONMENT | service.get("environment", {}), {})
+    minutes, seconds = re.fullmatch(r"(?:(\d+)m)?(\d+)s", server["stop_grace_period"]).groups(0)
+    check(settings, list(mounts), 60 * int(minutes) + int(seconds))
+    published = {mapping["target"] for mapping in server["ports"]}
+    assert published == {port(settings.grpc), port(settings.http)}
+    [job] = read_yaml(PROMETHEUS / "prometheus.yml")["scrape_configs"]
+    assert job["static_configs"] == [{"targets": [f"speedbonbon:{port(settings.admin)}"]}]
+
+
+def test_kubernetes(tmp_path):
+    built = kustomize("base")
+    workload = built["StatefulSet"]["spec"]
+    pod = workload["template"]["spec"]
+    assert workload["replicas"] == 1
+    assert pod["enableServiceLinks"] is False
+    assert f"USER {pod['securityContext']['runAsUser']}:" in DOCKERFILE
+
+    file = tmp_path / IMAGE_SETTINGS.name
+    file.write_text(built["ConfigMap"]["data"][file.name])
+    claims = {claim["metadata"]["name"] for claim in workload["volumeClaimTemplates"]}
+    for container in pod["containers"]:
+        mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
+        assert mounts["config"] == str(IMAGE_SETTINGS.parent)
+        environment = {entry["name"]: entry["value"] for entry in container.get("env", ())}
+        settings = load_settings(file, IMAGE_ENVIRONMENT | environment, {})
+        check(settings, [mounts[claim] for claim in claims], pod["terminationGracePeriodSeconds"])
+    ports = {entry["name"]: entry["containerPort"] for entry in pod["containers"][0]["ports"]}
+    assert ports == {name: port(getattr(settings, name)) for name in ("grpc", "http", "admin")}
+    assert settings.admin.startswith("0.0.0.0:")
+
+
+def test_the_maintenance_pod_runs_no_server_and_is_not_killed_for_it():
+    [container] = kustomize("maintenance")["StatefulSet"]["spec"]["template"]["spec"]["containers"]
+    assert container["args"][0] == "sleep"
+    assert not {"startupProbe", "livenessProbe"} & container.keys()
+
+
+def test_systemd_accepts_the_units(tmp_path):
+    for source in (DEPLOY / "systemd").iterdir():
+        text = source.read_text().replace("/opt/speedbonbon", sys.prefix)
+        (tmp_path / source.name).write_text(text)
+    # An unknown key is only a warning.
+    assert "speedbonbon" not in run("systemd-analyze", "verify", *tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("name", ["speedbonbon.service", "speedbonbon-backup.service"])
+def test_systemd(name):
+    service = unit(name)
+    settings = load_settings(SETTINGS, {}, {})
+    writable = [f"/var/lib/{service['StateDirectory']}", service["ReadWritePaths"]]
+    check(settings, writable, int(unit("speedbonbon.service")["TimeoutStopSec"]))
+    assert settings.admin.startswith("127.0.0.1:")
+
+    _, subcommand, *arguments = shlex.split(service["ExecStart"])
+    parsed = main.get_command(None, subcommand).make_context(subcommand, arguments)
+    assert parsed.params["config"] == IMAGE_SETTINGS
+
+
+def test_the_backup_timer_waits_for_three_and_retries(tmp_path):
+    stand_ins = {
+        "date": f"echo {100 * 86400 + 4 * 3600}",
+        "sleep": 'echo sleep "$@"',
+        "speedbonbon": 'echo "$@"; test -e failed || { touch failed; exit 1; }',
+    }
+    for name, script in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    with subprocess.Popen(
+        [DEPLOY / "backup-daily.sh", "--keep", "7"],
+        cwd=tmp_path,
+        env={"PATH": f"{tmp_path}:{os.defpath}"},
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as timer:
+        calls = [timer.stdout.readline().strip() for _ in range(5)]
+        timer.kill()
+    until_three = f"sleep {23 * 3600}"
+    assert calls == [until_three, "backup --keep 7", "sleep 900", "backup --keep 7", until_three]
