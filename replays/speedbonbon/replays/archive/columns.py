@@ -1,0 +1,107 @@
+"""The archive's columns, which docs/analysis.md explains. They may be added to, never changed."""
+
+import zlib
+from collections.abc import Mapping
+from datetime import date, datetime
+from typing import Annotated, Final, NamedTuple, get_args, get_origin
+
+import msgspec
+
+from speedbonbon.engine.ruleset import Mode, Ruleset
+from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.signals import Flag, Signal
+from speedbonbon.replays.log import without_keys
+from speedbonbon.replays.verdict import Reason
+
+_MEASURED = f"STRUCT({', '.join(f'{signal} DOUBLE' for signal in Policy.__struct_fields__)})"
+_FLAG = (
+    "STRUCT(signal VARCHAR, action VARCHAR, value DOUBLE, evidence VARCHAR, other_run_id VARCHAR)"
+)
+
+_Text = Annotated[str, "VARCHAR"]
+_OptionalText = Annotated[str | None, "VARCHAR"]
+_OptionalInteger = Annotated[int | None, "BIGINT"]
+_Boolean = Annotated[bool, "BOOLEAN"]
+_Time = Annotated[datetime, "TIMESTAMPTZ"]
+
+
+class RunRow(msgspec.Struct, kw_only=True, gc=False):
+    """A row of `runs` but for its log. Each field has its SQL type."""
+
+    verdict_seq: Annotated[int, "BIGINT"]
+    run_id: _Text
+    player_id: _Text
+    day: Annotated[date, "DATE"]
+    mode: Annotated[Mode, "VARCHAR"]
+    ruleset: _Text
+    eligible: _Boolean
+    witnessed: _Boolean
+    started_at: _Time
+    judged_at: _Time
+    client_version: _Text
+    engine_version: _Text
+    policy: _Text
+
+    standing: _Text
+    status: _Text
+    reason: Annotated[Reason | None, "VARCHAR"] = None
+    rejected_pair: _OptionalInteger = None
+    first_status: _Text
+    first_reason: Annotated[Reason | None, "VARCHAR"]
+    first_score: _OptionalInteger
+    forgiven: _Boolean
+    claimed_score: _OptionalInteger
+
+    score: _OptionalInteger = None
+    pairs: _OptionalInteger = None
+    heat: _OptionalInteger = None
+    ending: _OptionalText = None
+    play_ms: _OptionalInteger = None
+    pauses: _OptionalInteger = None
+    paused_ms: _OptionalInteger = None
+    longest_chain: _OptionalInteger = None
+    popped: _OptionalInteger = None
+    melted: _OptionalInteger = None
+    ripened: _OptionalInteger = None
+    all_clears: _OptionalInteger = None
+
+    measured: Annotated[Mapping[Signal, float], _MEASURED]
+    flags: Annotated[tuple[Flag, ...], f"{_FLAG}[]"]
+    log_kind: _OptionalText
+    seed: _OptionalText
+
+
+class ArchivedRun(NamedTuple):
+    row: RunRow
+    log: bytes | None
+    trace: bytes | bytearray
+    """The source of its chains; empty for a rejected run."""
+
+
+ROW_COLUMNS: Final[dict[str, str]] = {
+    field.name: get_args(field.type)[1] for field in msgspec.structs.fields(RunRow)
+}
+CHAIN_COLUMNS: Final = {
+    "run_id": "VARCHAR",
+    "verdict_seq": "BIGINT",
+    "day": "DATE",
+    "pair": "INTEGER",
+    "steps": "INTEGER",
+    "points": "BIGINT",
+    "bonbons": "INTEGER",
+    "colours": "INTEGER",
+    "melted": "INTEGER",
+}
+RULESET_COLUMNS: Final = {
+    field.name: "BIGINT[]" if get_origin(get_args(field.type)[0]) is tuple else "BIGINT"
+    for field in msgspec.structs.fields(Ruleset)
+    if field.name != "id"
+}
+
+FORMAT: Final = zlib.crc32(repr((ROW_COLUMNS, CHAIN_COLUMNS, RULESET_COLUMNS)).encode())
+"""Changes with the columns. An archive is then written afresh, so all its files are alike."""
+
+
+def log_as_judged(log: bytes, forgiven: bool, first_reason: str | None) -> bytes:
+    """The archive has the log as it was sent. Wrong keys that were forgiven must be left out."""
+    return without_keys(log) if forgiven and first_reason == Reason.INPUT_MISMATCH else log

@@ -1,0 +1,34 @@
+"""Replacing a file so that neither a reader nor a crash finds it half written."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+
+@contextlib.contextmanager
+def replacing(file: Path, draft: Path) -> Iterator[Path]:
+    """Write the draft within this block, and it becomes the file."""
+    try:
+        yield draft
+        sync(draft)
+        _make_folder(file.parent)
+        draft.replace(file)
+        sync(file.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def _make_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        _make_folder(folder.parent)
+        folder.mkdir()
+        sync(folder.parent)

@@ -1,0 +1,39 @@
+"""Where things are in an archive's folder."""
+
+from datetime import date
+from enum import StrEnum
+from pathlib import Path
+from typing import Final, NamedTuple
+
+RULESETS_FILE: Final = "rulesets.parquet"
+
+
+class Table(StrEnum):
+    RUNS = "runs"
+    CHAINS = "chains"
+
+    def files(self, folder: Path) -> list[Path]:
+        return sorted((folder / self).glob("*/*.parquet"))
+
+    def empty_file(self, folder: Path) -> Path:
+        """It has the columns and no rows, because a pattern that matches nothing is an error."""
+        return folder / self / "empty" / "0.parquet"
+
+
+class Part(NamedTuple):
+    """A file of each table. It has the day's runs from this verdict on, up to the next part."""
+
+    day: date
+    first_seq: int
+
+    @classmethod
+    def of(cls, file: Path) -> "Part":
+        return cls(date.fromisoformat(file.parent.name), int(file.stem))
+
+    def file(self, folder: Path, table: Table) -> Path:
+        return folder / table / self.day.isoformat() / f"{self.first_seq:012}.parquet"
+
+
+def parts_of(folder: Path, day: date) -> list[Part]:
+    # By the chains, which are written first: a part that a crash left half made still counts.
+    return sorted(map(Part.of, (folder / Table.CHAINS / day.isoformat()).glob("*.parquet")))

@@ -1,0 +1,101 @@
+"""What today's engine and a policy make of one archived run."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from speedbonbon.engine.ruleset import Mode, Ruleset
+from speedbonbon.replays.archive.columns import log_as_judged
+from speedbonbon.replays.fairplay.agreement import advice_agreement
+from speedbonbon.replays.fairplay.pace import measure_pace
+from speedbonbon.replays.fairplay.policy import SIGNALS_VERSION, Policy, Rule
+from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.replays.verdict import Reason, Rejection
+from speedbonbon.replays.verifier import verify
+
+_MODES = {mode.value: mode for mode in Mode}
+_SERVER_REASONS = (Reason.FASTER_THAN_CLOCK, Reason.NOT_DEALT)
+_SERVER_HOLDS = (Signal.SERVER_CLOCK, Signal.RETURNED_ATTEMPT)
+_LOG_SIGNALS = (Signal.INHUMAN_SPEED, Signal.MACHINE_RHYTHM, Signal.ADVICE_AGREEMENT)
+
+
+class Outcome(NamedTuple):
+    status: str
+    reason: str | None = None
+    score: int | None = None
+    pairs: int | None = None
+    longest_chain: int | None = None
+    play_ms: int | None = None
+
+
+class Stored(NamedTuple):
+    """What judging needs of a row of `runs`."""
+
+    run_id: str
+    player_id: str
+    standing: str
+    ruleset: str
+    mode: str
+    seed: str
+    log: bytes
+    claimed_score: int | None
+    forgiven: bool
+    first_reason: str | None
+    eligible: bool
+    policy: str
+    measured: Mapping[str, float | None]
+    signals_flagged: list[str]
+
+
+class Rejudge:
+    def __init__(self, rulesets: Mapping[str, Ruleset], policy: Policy) -> None:
+        self._rulesets = rulesets
+        self._policy_id = policy.fingerprint()
+        self._rules: dict[str, Rule] = {
+            signal: getattr(policy, signal) for signal in policy.__struct_fields__
+        }
+        self._same_signals = f"{SIGNALS_VERSION}-"
+
+    def __call__(self, run: Stored, before: Outcome) -> tuple[Outcome, list[str]]:
+        """The run's outcome now, and the signals that hold or reject it."""
+        if before.reason in _SERVER_REASONS:
+            return before, []
+        log = log_as_judged(run.log, run.forgiven, run.first_reason)
+        game = self._rulesets[run.ruleset], _MODES[run.mode], bytes.fromhex(run.seed), log
+        result = verify(*game, run.claimed_score)
+        if isinstance(result, Rejection):
+            return Outcome("rejected", result.reason), []
+        figures = result.score, result.pairs, result.longest_chain, result.play_ms
+        same_game = figures == before[2:]
+        if same_game and run.policy == self._policy_id:
+            return before, []  # Stored values are rounded, so they could only blur this.
+
+        measured = run.measured
+        if not (same_game and run.policy.startswith(self._same_signals)):
+            measured = _measured_again(measured, *game)
+        actions = {
+            signal: Consequence(rule.action)
+            for signal, rule in self._rules.items()
+            if (value := measured.get(signal)) is not None
+            and rule.is_met_by(value)
+            and rule.action != "record"
+        }
+        if Consequence.REJECT in actions.values():
+            return Outcome("rejected", Reason.INHUMAN_SPEED), list(actions)
+        holds = [*actions, *(signal for signal in run.signals_flagged if signal in _SERVER_HOLDS)]
+        if holds and run.eligible:
+            return Outcome("held", None, *figures), holds
+        return Outcome("verified", None, *figures), []
+
+
+def _measured_again(
+    stored: Mapping[str, float | None], ruleset: Ruleset, mode: Mode, seed: bytes, log: bytes
+) -> dict[str, float | None]:
+    """The signals that need the server keep their values."""
+    trace = bytearray()
+    verify(ruleset, mode, seed, log, trace=trace)
+    found = measure_pace(trace)
+    measured = {signal: value for signal, value in stored.items() if signal not in _LOG_SIGNALS}
+    # The server compares only the top of the boards with the advice, which takes long.
+    if stored.get(Signal.ADVICE_AGREEMENT) is not None:
+        found += filter(None, [advice_agreement(ruleset, mode, seed, log)])
+    return measured | {measurement.signal: measurement.value for measurement in found}

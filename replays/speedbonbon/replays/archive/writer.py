@@ -1,0 +1,190 @@
+"""Changes an archive. Every change may be repeated, and replaces whole files under their names.
+
+A run stays in one part for good and no file vanishes. So in whatever order a reader opens the
+files, and wherever a crash falls, no run is seen twice and none that was there is missed.
+"""
+
+import contextlib
+import glob
+import shutil
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Final
+
+import duckdb
+import msgspec
+
+from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.archive.chains import chains_of
+from speedbonbon.replays.archive.columns import (
+    CHAIN_COLUMNS,
+    ROW_COLUMNS,
+    RULESET_COLUMNS,
+    ArchivedRun,
+)
+from speedbonbon.replays.archive.durable import replacing, sync
+from speedbonbon.replays.archive.layout import RULESETS_FILE, Part, Table, parts_of
+
+PART_RUNS = 10_000
+PART_BYTES: Final = 32 * 2**20
+"""A part that has reached either size takes no new runs, which bounds the cost of a change."""
+
+_ROWS_PER_APPEND = 256  # An append holds the GIL.
+
+_encode = msgspec.json.Encoder().encode
+
+
+class ArchiveWriter:
+    """For one thread. Close it after a round of changes, to give its memory back."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._work = folder / "work"
+        self._opened = contextlib.ExitStack()
+
+    def close(self) -> None:
+        self._opened.close()
+
+    def replacing(self, file: Path) -> contextlib.AbstractContextManager[Path]:
+        # One name for every draft, so that the next write removes what a crash left.
+        self._work.mkdir(parents=True, exist_ok=True)
+        return replacing(file, self._work / "draft")
+
+    def clear(self) -> None:
+        """Leave an archive without runs."""
+        for table in Table:
+            for day in {file.parent for file in table.files(self._folder)}:
+                shutil.rmtree(day)
+                sync(day.parent)
+        self._stage([])
+        for table in Table:
+            self._write(table.empty_file(self._folder), f"FROM new_{table}")
+        self.put_rulesets([])
+
+    def put_rulesets(self, rulesets: Iterable[Ruleset]) -> None:
+        shape = _json([{"id": "VARCHAR", **RULESET_COLUMNS}])
+        self._write(
+            self._folder / RULESETS_FILE,
+            f"SELECT unnest(from_json(?, '{shape}'), max_depth := 2)",
+            _json(list(rulesets)),
+        )
+
+    def by_part(self, runs: Iterable[ArchivedRun]) -> dict[Part, list[ArchivedRun]]:
+        """Where each run belongs. Runs must come here in the order of their verdicts."""
+        by_day: defaultdict[date, list[ArchivedRun]] = defaultdict(list)
+        for run in runs:
+            by_day[run.row.day].append(run)
+        by_part: defaultdict[Part, list[ArchivedRun]] = defaultdict(list)
+        for day, of_day in by_day.items():
+            parts = self._parts_for(day, [run.row.verdict_seq for run in of_day])
+            firsts = [part.first_seq for part in parts]
+            for run in of_day:
+                # The first part also takes any run that is older than its name says.
+                by_part[parts[max(0, bisect_right(firsts, run.row.verdict_seq) - 1)]].append(run)
+        return by_part
+
+    def put(self, part: Part, runs: Sequence[ArchivedRun]) -> None:
+        """Add the runs to the part, or replace what it has of them."""
+        self._stage(runs)
+        # The chains first, so that whoever sees a run can find its chains.
+        for table in (Table.CHAINS, Table.RUNS):
+            file, query = part.file(self._folder, table), f"FROM new_{table}"
+            if file.exists():
+                kept = "FROM read_parquet(?) ANTI JOIN new_runs USING (verdict_seq)"
+                self._write(file, f"{kept} UNION ALL {query}", _pattern(file))
+            else:
+                self._write(file, query)
+
+    def files_with(self, run_ids: Sequence[str]) -> list[Path]:
+        condition = "run_id IN (SELECT unnest($2::VARCHAR[]))"
+        return [
+            Path(file)
+            for table in Table
+            for file in self._distinct("filename", table.files(self._folder), condition, run_ids)
+        ]
+
+    def remove(self, file: Path, run_ids: Sequence[str]) -> None:
+        query = "FROM read_parquet(?) WHERE run_id NOT IN (SELECT unnest(?::VARCHAR[]))"
+        self._write(file, query, _pattern(file), run_ids)
+
+    def withheld(self, day: date) -> list[int]:
+        """The verdicts of the day's runs that lack their seed."""
+        files = [part.file(self._folder, Table.RUNS) for part in parts_of(self._folder, day)]
+        return self._distinct("verdict_seq", list(filter(Path.exists, files)), "seed IS NULL")
+
+    def rejected(self, since: datetime, before: datetime) -> list[int]:
+        """The verdicts of the runs that were judged in this time and stand rejected."""
+        condition = "status = 'rejected' AND judged_at >= $2 AND judged_at < $3"
+        files = Table.RUNS.files(self._folder)
+        return self._distinct("verdict_seq", files, condition, since, before)
+
+    @cached_property
+    def _db(self) -> duckdb.DuckDBPyConnection:
+        config: dict[str, str | bool | int | float | list[str]] = {
+            "autoinstall_known_extensions": False,
+            "threads": 1,  # Calls come first.
+            "temp_directory": "",  # A spilled row could outlive its erasure.
+            "enable_external_file_cache": False,  # Files change under their names.
+        }
+        return self._opened.enter_context(duckdb.connect(config=config))
+
+    def _parts_for(self, day: date, seqs: Sequence[int]) -> list[Part]:
+        """The day's parts, and a new one if these verdicts need it."""
+        parts = parts_of(self._folder, day)
+        if not parts:
+            return [Part(day, seqs[0])]
+        last = parts[-1].file(self._folder, Table.RUNS)
+        if last.exists():
+            held = self._distinct("verdict_seq", [last], "true")
+            if len(held) >= PART_RUNS or last.stat().st_size >= PART_BYTES:
+                newer = seqs[bisect_right(seqs, held[-1]) :]
+                parts += [Part(day, seq) for seq in newer[:1]]
+        return parts
+
+    def _stage(self, runs: Sequence[ArchivedRun]) -> None:
+        """Fill `new_runs` and `new_chains`. JSON is the quickest way in for wide, nested rows."""
+        self._db.execute("CREATE OR REPLACE TABLE incoming (fields VARCHAR, log BLOB)")
+        appender = self._db.appender("incoming")
+        for first in range(0, len(runs), _ROWS_PER_APPEND):
+            some = runs[first : first + _ROWS_PER_APPEND]
+            appender.append_rows([(_json(run.row), run.log) for run in some])
+        appender.flush()
+        self._db.register("turns", chains_of(runs))
+        chain_columns = (f"{name}::{type_} AS {name}" for name, type_ in CHAIN_COLUMNS.items())
+        self._db.execute(
+            f"""
+            CREATE OR REPLACE TABLE new_runs AS
+                SELECT unnest(from_json(fields, '{_json(ROW_COLUMNS)}')), log FROM incoming;
+            CREATE OR REPLACE VIEW new_chains AS
+                SELECT {", ".join(chain_columns)}
+                FROM turns JOIN (SELECT verdict_seq, run_id, day FROM new_runs) USING (verdict_seq)
+            """
+        )
+
+    def _write(self, file: Path, query: str, *parameters: object) -> None:
+        with self.replacing(file) as draft:
+            target = str(draft).replace("'", "''")
+            options = "FORMAT parquet, USE_TMP_FILE false"
+            self._db.execute(f"COPY ({query}) TO '{target}' ({options})", parameters)
+
+    def _distinct(
+        self, column: str, files: Sequence[Path], condition: str, *parameters: object
+    ) -> list[Any]:
+        if not files:
+            return []
+        query = f"SELECT DISTINCT {column} FROM read_parquet($1) WHERE {condition} ORDER BY 1"
+        found = self._db.execute(query, [list(map(_pattern, files)), *parameters]).fetchnumpy()
+        return list(found[column].tolist())
+
+
+def _json(value: object) -> str:
+    return _encode(value).decode()
+
+
+def _pattern(file: Path) -> str:
+    """DuckDB takes every path for a pattern."""
+    return glob.escape(str(file))

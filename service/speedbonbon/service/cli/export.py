@@ -1,0 +1,76 @@
+"""`speedbonbon export`: replay files from the archive."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import click
+
+from speedbonbon.engine.ruleset import CLASSIC_1, Mode, Ruleset
+from speedbonbon.replays.archive.export import (
+    Selection,
+    count_without_log,
+    replays_in,
+    ruleset_toml,
+)
+from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.files import Replay, replay_record
+from speedbonbon.replays.text import name_of
+from speedbonbon.service.cli.analysis import OUTPUT_FILE, STDOUT, with_archive, write_lines
+from speedbonbon.service.cli.drawing import counted
+from speedbonbon.service.config import Settings
+from speedbonbon.service.standings import Standing
+
+_DAY = click.DateTime(["%Y-%m-%d"])
+
+
+def _one_of(names: Iterable[str]) -> click.Choice[str]:
+    return click.Choice(list(map(str, names)), case_sensitive=False)
+
+
+@click.command("export")
+@click.argument("run_ids", metavar="[RUN_ID]...", nargs=-1)
+@click.option("--player", "players", metavar="ID", multiple=True, help="May be repeated.")
+@click.option("--mode", "modes", type=_one_of(Mode), multiple=True)
+@click.option("--standing", "standings", type=_one_of(Standing), multiple=True)
+@click.option("--since", type=_DAY, metavar="DAY", help="The first day, such as 2027-03-28.")
+@click.option("--until", type=_DAY, metavar="DAY", help="The last day.")
+@click.option("--where", metavar="SQL", help="A condition on the view `runs`.")
+@click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N highest scores.")
+@click.option("-o", "--output", type=OUTPUT_FILE, default=STDOUT, help="Write to this file.")
+@with_archive
+def command(
+    settings: Settings,
+    since: datetime | None,
+    until: datetime | None,
+    top: int | None,
+    output: Path,
+    **filters: Any,
+) -> None:
+    """Write archived runs as replays, one a line, for `verify` and `show`."""
+    selection = Selection(
+        since=since.date() if since else None, until=until.date() if until else None, **filters
+    )
+    exported: Counter[Ruleset] = Counter()
+
+    def lines(replays: Iterable[Replay]) -> Iterator[str]:
+        for replay in replays:
+            exported[replay.ruleset] += 1
+            yield json.dumps(replay_record(replay))
+
+    with snapshot(settings.archive_folder) as db:
+        without_log = count_without_log(db, selection)
+        write_lines(output, lines(replays_in(db, selection, top)))
+    summary = f"Exported {counted(exported.total(), 'run')}"
+    click.echo(f"{summary}; skipped {without_log} without a log.", err=True)
+    for ruleset in exported.keys() - {CLASSIC_1}:
+        _write_ruleset(ruleset, beside=Path("replays") if output == STDOUT else output)
+
+
+def _write_ruleset(ruleset: Ruleset, beside: Path) -> None:
+    file = beside.with_suffix(f".{ruleset.id}.toml")
+    write_lines(file, ruleset_toml(ruleset).splitlines())
+    click.echo(f"Read the runs of {ruleset.id} with --ruleset {name_of(file)}", err=True)

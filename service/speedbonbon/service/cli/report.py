@@ -1,0 +1,27 @@
+"""`speedbonbon report`: the archive at a glance."""
+
+from pathlib import Path
+
+import click
+
+from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.text import name_of
+from speedbonbon.service.cli.analysis import OUTPUT_FILE, STDOUT, with_archive, write_lines
+from speedbonbon.service.config import Settings
+
+
+@click.command("report")
+@click.option("-o", "--output", type=OUTPUT_FILE, default="report.html", show_default=True)
+@with_archive
+def command(settings: Settings, output: Path) -> None:
+    """Write one HTML page with plots of the archive.
+
+    The signals are shown against the thresholds of the settings' policy.
+    """
+    # Not at the top: `speedbonbon --help` should not wait for Matplotlib to load.
+    from speedbonbon.replays.archive.report import report
+
+    with snapshot(settings.archive_folder) as db:
+        write_lines(output, [report(db, settings.policy)])
+    if output != STDOUT:
+        click.echo(f"Wrote {name_of(output)}.", err=True)

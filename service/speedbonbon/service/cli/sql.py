@@ -1,0 +1,62 @@
+"""`speedbonbon sql`: a query on the archive."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from speedbonbon.replays.archive import answers
+from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.text import STDIN, printable, read_text
+from speedbonbon.service.cli.analysis import (
+    OUTPUT_FILE,
+    STDOUT,
+    explaining_failure,
+    with_archive,
+    write_lines,
+)
+from speedbonbon.service.config import Settings
+
+_AS_LINES = {
+    "csv": answers.csv_lines,
+    "json": answers.json_array_lines,
+    "jsonl": answers.json_lines,
+}
+_FORMATS = ("table", *_AS_LINES, "parquet")
+
+
+@click.command("sql")
+@click.argument("query")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: by the ending of --output, or else table]",
+)
+@click.option("-o", "--output", type=OUTPUT_FILE, default=STDOUT, help="Write to this file.")
+@click.option(
+    "--max-rows", type=click.IntRange(1), default=100, show_default=True, help="Of a table."
+)
+@with_archive
+def command(settings: Settings, query: str, form: str | None, output: Path, max_rows: int) -> None:
+    """Run a DuckDB query on the archive; - reads it from standard input.
+
+    The views are runs, chains, rulesets, flags, measurements, players and survival.
+    "DESCRIBE runs" lists the columns of one.
+    """
+    ending = output.suffix.removeprefix(".").lower()
+    form = form or (ending if ending in _FORMATS else "table")
+    to_terminal = output == STDOUT and sys.stdout.isatty()
+    if form == "parquet" and to_terminal:
+        raise click.UsageError("Parquet is not for a terminal. Give a file with --output.")
+    query = read_text(STDIN) if query == "-" else query
+    with snapshot(settings.archive_folder) as db:
+        answers.check_read_only(query)
+        if form == "parquet":
+            with explaining_failure(output), click.open_file(output, "wb") as file:
+                answers.write_parquet(db, query, file)
+        elif form == "table":
+            write_lines(output, answers.table_lines(db.execute(query), max_rows))
+        else:
+            lines = _AS_LINES[form](db.execute(query))
+            write_lines(output, map(printable, lines) if to_terminal else lines)
