@@ -92,3 +92,9 @@ def test_bytes_that_are_no_request_are_an_invalid_argument(server):
         with pytest.raises(grpc.RpcError) as caught:
             call(b"\x0a\x01\xff", metadata=[("authorization", f"Bearer {server.token('p')}")])
     assert caught.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+
+
+def test_a_request_past_five_mebibytes_is_refused_with_its_size(server):
+    with refused("RESOURCE_EXHAUSTED", "") as caught:
+        server.client().submit_run("x", bytes(6 * 2**20))
+    assert str(5 * 2**20) in caught.value.message

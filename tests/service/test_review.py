@@ -185,3 +185,15 @@ def test_the_command_line_moderates(server):
     assert "No run is held" in review("queue")
     assert "mod  approve" in review("audit")
     assert "There is no run 'x'" in review("withdraw", "x", exit_code=1)
+
+
+def test_runs_can_be_judged_again_under_a_new_policy(make_server):
+    server = make_server(**{"policy.advice_agreement.action": "record"})
+    bot, person = server.play("bot", pairs=100, level=Level.STRONG), server.play(pairs=100)
+    run_ids = [bot.run_id, person.run_id]
+    assert server.moderator.rejudge(run_ids) == []
+    server.restart(**{"policy.advice_agreement.action": "hold"})
+    (verdict,) = server.moderator.rejudge(run_ids)
+    assert (verdict.run_id, verdict.status) == (bot.run_id, Verdict.HELD)
+    assert [player for player, _ in server.standings()] == ["p"]
+    assert [case.run.run_id for case in server.moderator.list_held_runs()] == [bot.run_id]

@@ -99,13 +99,16 @@ class Entry(_message.Message):
     LONGEST_CHAIN_FIELD_NUMBER: _builtins.int
     PAIRS_FIELD_NUMBER: _builtins.int
     JUDGE_TIME_FIELD_NUMBER: _builtins.int
+    TIE_ORDER_FIELD_NUMBER: _builtins.int
     rank: _builtins.int
-    """From 1, on the whole board. No two entries share one."""
+    """From 1, on the whole board. No two entries share one. 0 in a change."""
     player_id: _builtins.str
     score: _builtins.int
     run_id: _builtins.str
     longest_chain: _builtins.int
     pairs: _builtins.int
+    tie_order: _builtins.int
+    """Of two entries with the same measure, the one with the lower number ranks first."""
     @_builtins.property
     def judge_time(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -118,10 +121,11 @@ class Entry(_message.Message):
         longest_chain: _builtins.int = ...,
         pairs: _builtins.int = ...,
         judge_time: _timestamp_pb2.Timestamp | None = ...,
+        tie_order: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["judge_time", b"judge_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge_time", b"judge_time", "longest_chain", b"longest_chain", "pairs", b"pairs", "player_id", b"player_id", "rank", b"rank", "run_id", b"run_id", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judge_time", b"judge_time", "longest_chain", b"longest_chain", "pairs", b"pairs", "player_id", b"player_id", "rank", b"rank", "run_id", b"run_id", "score", b"score", "tie_order", b"tie_order"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -230,7 +234,7 @@ class Leaderboard(_message.Message):
     total_size: _builtins.int
     """The entries on the board, or those of `player_ids` if given."""
     cursor: _builtins.str
-    """Opaque: the point in the ledger that this page reflects."""
+    """Opaque: the feed's changes after this cursor are not in this page yet."""
     @_builtins.property
     def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Entry]: ...
     @_builtins.property
@@ -365,3 +369,196 @@ class PlayerStats(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___PlayerStats: _TypeAlias = PlayerStats  # noqa: Y015
+
+@_typing.final
+class ListChangesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURSOR_FIELD_NUMBER: _builtins.int
+    PAGE_SIZE_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    """Of a board, a change or a batch of changes. Empty: from the beginning."""
+    page_size: _builtins.int
+    """50 if 0; at most 1,000."""
+    def __init__(
+        self,
+        *,
+        cursor: _builtins.str = ...,
+        page_size: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor", "page_size", b"page_size"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListChangesRequest: _TypeAlias = ListChangesRequest  # noqa: Y015
+
+@_typing.final
+class WatchChangesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CURSOR_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    def __init__(
+        self,
+        *,
+        cursor: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cursor", b"cursor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WatchChangesRequest: _TypeAlias = WatchChangesRequest  # noqa: Y015
+
+@_typing.final
+class Changes(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CHANGES_FIELD_NUMBER: _builtins.int
+    CURSOR_FIELD_NUMBER: _builtins.int
+    CAUGHT_UP_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    """Go on from here, also if `changes` is empty."""
+    caught_up: _builtins.bool
+    """There is nothing more for now."""
+    @_builtins.property
+    def changes(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change]: ...
+    def __init__(
+        self,
+        *,
+        changes: _abc.Iterable[Global___Change] | None = ...,
+        cursor: _builtins.str = ...,
+        caught_up: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["caught_up", b"caught_up", "changes", b"changes", "cursor", b"cursor"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Changes: _TypeAlias = Changes  # noqa: Y015
+
+@_typing.final
+class Change(_message.Message):
+    """To keep a copy of the boards, apply `erased_run_ids` and `entries`, whatever the kind."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    class _Kind:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _KindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Change._Kind.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        KIND_UNSPECIFIED: Change._Kind.ValueType  # 0
+        VERIFIED: Change._Kind.ValueType  # 1
+        APPROVED: Change._Kind.ValueType  # 2
+        WITHDRAWN: Change._Kind.ValueType  # 3
+        RESTORED: Change._Kind.ValueType  # 4
+        BANNED: Change._Kind.ValueType  # 5
+        UNBANNED: Change._Kind.ValueType  # 6
+        REJUDGED: Change._Kind.ValueType  # 7
+        HELD: Change._Kind.ValueType  # 8
+        """A verified run was held later, before it rose into a top 100."""
+        ERASED: Change._Kind.ValueType  # 9
+
+    class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
+        """More kinds may be added."""
+
+    KIND_UNSPECIFIED: Change.Kind.ValueType  # 0
+    VERIFIED: Change.Kind.ValueType  # 1
+    APPROVED: Change.Kind.ValueType  # 2
+    WITHDRAWN: Change.Kind.ValueType  # 3
+    RESTORED: Change.Kind.ValueType  # 4
+    BANNED: Change.Kind.ValueType  # 5
+    UNBANNED: Change.Kind.ValueType  # 6
+    REJUDGED: Change.Kind.ValueType  # 7
+    HELD: Change.Kind.ValueType  # 8
+    """A verified run was held later, before it rose into a top 100."""
+    ERASED: Change.Kind.ValueType  # 9
+
+    @_typing.final
+    class EntryChange(_message.Message):
+        """The player's entry on a board from now on."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        BOARD_FIELD_NUMBER: _builtins.int
+        ENTRY_FIELD_NUMBER: _builtins.int
+        board: _builtins.str
+        @_builtins.property
+        def entry(self) -> Global___Entry:
+            """Absent: the player has none."""
+
+        def __init__(
+            self,
+            *,
+            board: _builtins.str = ...,
+            entry: Global___Entry | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["entry", b"entry"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "entry", b"entry"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    CURSOR_FIELD_NUMBER: _builtins.int
+    KIND_FIELD_NUMBER: _builtins.int
+    CHANGE_TIME_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    RUN_ID_FIELD_NUMBER: _builtins.int
+    ENTRIES_FIELD_NUMBER: _builtins.int
+    ERASED_RUN_IDS_FIELD_NUMBER: _builtins.int
+    RESULT_FIELD_NUMBER: _builtins.int
+    MODE_FIELD_NUMBER: _builtins.int
+    RULESET_FIELD_NUMBER: _builtins.int
+    DAY_FIELD_NUMBER: _builtins.int
+    ELIGIBLE_FIELD_NUMBER: _builtins.int
+    cursor: _builtins.str
+    kind: Global___Change.Kind.ValueType
+    player_id: _builtins.str
+    """Empty for ERASED, because the service no longer knows it."""
+    run_id: _builtins.str
+    """Empty for a change to all of a player's runs."""
+    mode: _replay_pb2.Mode.ValueType
+    ruleset: _builtins.str
+    day: _builtins.str
+    eligible: _builtins.bool
+    @_builtins.property
+    def change_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def entries(self) -> _containers.RepeatedCompositeFieldContainer[Global___Change.EntryChange]: ...
+    @_builtins.property
+    def erased_run_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For ERASED: delete every entry and result of these runs."""
+
+    @_builtins.property
+    def result(self) -> _replay_pb2.Result:
+        """These five describe the run for VERIFIED, APPROVED, RESTORED and REJUDGED, if it is legal."""
+
+    def __init__(
+        self,
+        *,
+        cursor: _builtins.str = ...,
+        kind: Global___Change.Kind.ValueType = ...,
+        change_time: _timestamp_pb2.Timestamp | None = ...,
+        player_id: _builtins.str = ...,
+        run_id: _builtins.str = ...,
+        entries: _abc.Iterable[Global___Change.EntryChange] | None = ...,
+        erased_run_ids: _abc.Iterable[_builtins.str] | None = ...,
+        result: _replay_pb2.Result | None = ...,
+        mode: _replay_pb2.Mode.ValueType = ...,
+        ruleset: _builtins.str = ...,
+        day: _builtins.str = ...,
+        eligible: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["change_time", b"change_time", "result", b"result"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["change_time", b"change_time", "cursor", b"cursor", "day", b"day", "eligible", b"eligible", "entries", b"entries", "erased_run_ids", b"erased_run_ids", "kind", b"kind", "mode", b"mode", "player_id", b"player_id", "result", b"result", "ruleset", b"ruleset", "run_id", b"run_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Change: _TypeAlias = Change  # noqa: Y015

@@ -26,7 +26,7 @@ if _version_not_supported:
 
 
 class LeaderboardServiceStub:
-    """Boards and statistics. Any role may call.
+    """Boards and statistics, for any role; and the feed of changes, for the role reader.
     """
 
     def __init__(self, channel):
@@ -50,10 +50,20 @@ class LeaderboardServiceStub:
                 request_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.GetPlayerStatsRequest.SerializeToString,
                 response_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.PlayerStats.FromString,
                 _registered_method=True)
+        self.ListChanges = channel.unary_unary(
+                '/speedbonbon.v1.LeaderboardService/ListChanges',
+                request_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.ListChangesRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.FromString,
+                _registered_method=True)
+        self.WatchChanges = channel.unary_stream(
+                '/speedbonbon.v1.LeaderboardService/WatchChanges',
+                request_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.WatchChangesRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.FromString,
+                _registered_method=True)
 
 
 class LeaderboardServiceServicer:
-    """Boards and statistics. Any role may call.
+    """Boards and statistics, for any role; and the feed of changes, for the role reader.
     """
 
     def ListBoards(self, request, context):
@@ -76,6 +86,21 @@ class LeaderboardServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListChanges(self, request, context):
+        """The changes after a cursor, in order and without a gap. A cursor from before a restore is
+        OUT_OF_RANGE.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WatchChanges(self, request, context):
+        """The same, for as long as the call lasts. It speaks at once, and then at least every 10 s.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LeaderboardServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +119,16 @@ def add_LeaderboardServiceServicer_to_server(servicer, server):
                     request_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.GetPlayerStatsRequest.FromString,
                     response_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.PlayerStats.SerializeToString,
             ),
+            'ListChanges': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListChanges,
+                    request_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.ListChangesRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.SerializeToString,
+            ),
+            'WatchChanges': grpc.unary_stream_rpc_method_handler(
+                    servicer.WatchChanges,
+                    request_deserializer=speedbonbon_dot_v1_dot_leaderboard__pb2.WatchChangesRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'speedbonbon.v1.LeaderboardService', rpc_method_handlers)
@@ -103,7 +138,7 @@ def add_LeaderboardServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class LeaderboardService:
-    """Boards and statistics. Any role may call.
+    """Boards and statistics, for any role; and the feed of changes, for the role reader.
     """
 
     @staticmethod
@@ -177,6 +212,60 @@ class LeaderboardService:
             '/speedbonbon.v1.LeaderboardService/GetPlayerStats',
             speedbonbon_dot_v1_dot_leaderboard__pb2.GetPlayerStatsRequest.SerializeToString,
             speedbonbon_dot_v1_dot_leaderboard__pb2.PlayerStats.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/speedbonbon.v1.LeaderboardService/ListChanges',
+            speedbonbon_dot_v1_dot_leaderboard__pb2.ListChangesRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WatchChanges(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_stream(
+            request,
+            target,
+            '/speedbonbon.v1.LeaderboardService/WatchChanges',
+            speedbonbon_dot_v1_dot_leaderboard__pb2.WatchChangesRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_leaderboard__pb2.Changes.FromString,
             options,
             channel_credentials,
             insecure,

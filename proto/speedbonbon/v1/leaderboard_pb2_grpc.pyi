@@ -27,7 +27,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class LeaderboardServiceStub:
-    """Boards and statistics. Any role may call."""
+    """Boards and statistics, for any role; and the feed of changes, for the role reader."""
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
@@ -38,10 +38,16 @@ class LeaderboardServiceStub:
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.GetLeaderboardRequest, _leaderboard_pb2.Leaderboard]
     """A page of a board: each player's best ranked run. The earlier verdict wins a tie."""
     GetPlayerStats: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.GetPlayerStatsRequest, _leaderboard_pb2.PlayerStats]
+    ListChanges: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.ListChangesRequest, _leaderboard_pb2.Changes]
+    """The changes after a cursor, in order and without a gap. A cursor from before a restore is
+    OUT_OF_RANGE.
+    """
+    WatchChanges: _grpc.UnaryStreamMultiCallable[_leaderboard_pb2.WatchChangesRequest, _leaderboard_pb2.Changes]
+    """The same, for as long as the call lasts. It speaks at once, and then at least every 10 s."""
 
 @_typing.type_check_only
 class LeaderboardServiceAsyncStub(LeaderboardServiceStub):
-    """Boards and statistics. Any role may call."""
+    """Boards and statistics, for any role; and the feed of changes, for the role reader."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListBoards: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.ListBoardsRequest, _leaderboard_pb2.ListBoardsResponse]  # type: ignore[assignment]
@@ -49,9 +55,15 @@ class LeaderboardServiceAsyncStub(LeaderboardServiceStub):
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.GetLeaderboardRequest, _leaderboard_pb2.Leaderboard]  # type: ignore[assignment]
     """A page of a board: each player's best ranked run. The earlier verdict wins a tie."""
     GetPlayerStats: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.GetPlayerStatsRequest, _leaderboard_pb2.PlayerStats]  # type: ignore[assignment]
+    ListChanges: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.ListChangesRequest, _leaderboard_pb2.Changes]  # type: ignore[assignment]
+    """The changes after a cursor, in order and without a gap. A cursor from before a restore is
+    OUT_OF_RANGE.
+    """
+    WatchChanges: _aio.UnaryStreamMultiCallable[_leaderboard_pb2.WatchChangesRequest, _leaderboard_pb2.Changes]  # type: ignore[assignment]
+    """The same, for as long as the call lasts. It speaks at once, and then at least every 10 s."""
 
 class LeaderboardServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Boards and statistics. Any role may call."""
+    """Boards and statistics, for any role; and the feed of changes, for the role reader."""
 
     @_abc_1.abstractmethod
     def ListBoards(
@@ -75,5 +87,23 @@ class LeaderboardServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _leaderboard_pb2.GetPlayerStatsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_leaderboard_pb2.PlayerStats, _abc.Awaitable[_leaderboard_pb2.PlayerStats]]: ...
+
+    @_abc_1.abstractmethod
+    def ListChanges(
+        self,
+        request: _leaderboard_pb2.ListChangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_leaderboard_pb2.Changes, _abc.Awaitable[_leaderboard_pb2.Changes]]:
+        """The changes after a cursor, in order and without a gap. A cursor from before a restore is
+        OUT_OF_RANGE.
+        """
+
+    @_abc_1.abstractmethod
+    def WatchChanges(
+        self,
+        request: _leaderboard_pb2.WatchChangesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_abc.Iterator[_leaderboard_pb2.Changes], _abc.AsyncIterator[_leaderboard_pb2.Changes]]:
+        """The same, for as long as the call lasts. It speaks at once, and then at least every 10 s."""
 
 def add_LeaderboardServiceServicer_to_server(servicer: LeaderboardServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -27,7 +27,7 @@ from speedbonbon.v1 import replay_pb2 as speedbonbon_dot_v1_dot_replay__pb2
 from speedbonbon.v1 import run_pb2 as speedbonbon_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bspeedbonbon/v1/review.proto\x12\x0espeedbonbon.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bspeedbonbon/v1/replay.proto\x1a\x18speedbonbon/v1/run.proto\"]\n\x04\x46lag\x12\x0e\n\x06signal\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\x14\n\x0cother_run_id\x18\x05 \x01(\t\"\xa8\x02\n\x04\x43\x61se\x12 \n\x03run\x18\x01 \x01(\x0b\x32\x13.speedbonbon.v1.Run\x12#\n\x05\x66lags\x18\x02 \x03(\x0b\x32\x14.speedbonbon.v1.Flag\x12<\n\x0cmeasurements\x18\x03 \x03(\x0b\x32&.speedbonbon.v1.Case.MeasurementsEntry\x12\x0e\n\x06policy\x18\x04 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x05 \x01(\t\x12\x15\n\rplayer_banned\x18\x06 \x01(\x08\x12\x12\n\nstake_rank\x18\x07 \x01(\x05\x12\x13\n\x0bstake_board\x18\x08 \x01(\t\x1a\x33\n\x11MeasurementsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xc5\x02\n\x08\x44\x65\x63ision\x12/\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x1f.speedbonbon.v1.Decision.Action\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06run_id\x18\x03 \x01(\t\x12\x11\n\tmoderator\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12/\n\x0b\x64\x65\x63ide_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x92\x01\n\x06\x41\x63tion\x12\x16\n\x12\x41\x43TION_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x41PPROVE\x10\x01\x12\x0c\n\x08WITHDRAW\x10\x02\x12\x0b\n\x07RESTORE\x10\x03\x12\x12\n\x0eRETURN_ATTEMPT\x10\x04\x12\x07\n\x03\x42\x41N\x10\x05\x12\t\n\x05UNBAN\x10\x06\x12\x0b\n\x07REJUDGE\x10\x07\x12\x08\n\x04HOLD\x10\x08\x12\t\n\x05\x43LEAR\x10\t\"<\n\x13ListHeldRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"h\n\x14ListHeldRunsResponse\x12#\n\x05\x63\x61ses\x18\x01 \x03(\x0b\x32\x14.speedbonbon.v1.Case\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\" \n\x0eGetCaseRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"a\n\x10\x44\x65\x63ideRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12/\n\x06\x61\x63tion\x18\x02 \x01(\x0e\x32\x1f.speedbonbon.v1.Decision.Action\x12\x0c\n\x04note\x18\x03 \x01(\t\"3\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"\x13\n\x11\x42\x61nPlayerResponse\"5\n\x12UnbanPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"\x15\n\x13UnbanPlayerResponse\"e\n\x12RejudgeRunsRequest\x12\x16\n\x0e\x63lient_version\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\x15\n\rvalidate_only\x18\x03 \x01(\x08\x12\x12\n\npage_token\x18\x04 \x01(\t\"q\n\x13RejudgeRunsResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.speedbonbon.v1.Verdict\x12\x16\n\x0e\x65xamined_count\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"P\n\x14ListDecisionsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x15ListDecisionsResponse\x12+\n\tdecisions\x18\x01 \x03(\x0b\x32\x18.speedbonbon.v1.Decision\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xf3\x04\n\rReviewService\x12^\n\x0cListHeldRuns\x12#.speedbonbon.v1.ListHeldRunsRequest\x1a$.speedbonbon.v1.ListHeldRunsResponse\"\x03\x90\x02\x01\x12\x44\n\x07GetCase\x12\x1e.speedbonbon.v1.GetCaseRequest\x1a\x14.speedbonbon.v1.Case\"\x03\x90\x02\x01\x12H\n\tDecideRun\x12 .speedbonbon.v1.DecideRunRequest\x1a\x14.speedbonbon.v1.Case\"\x03\x90\x02\x02\x12U\n\tBanPlayer\x12 .speedbonbon.v1.BanPlayerRequest\x1a!.speedbonbon.v1.BanPlayerResponse\"\x03\x90\x02\x02\x12[\n\x0bUnbanPlayer\x12\".speedbonbon.v1.UnbanPlayerRequest\x1a#.speedbonbon.v1.UnbanPlayerResponse\"\x03\x90\x02\x02\x12[\n\x0bRejudgeRuns\x12\".speedbonbon.v1.RejudgeRunsRequest\x1a#.speedbonbon.v1.RejudgeRunsResponse\"\x03\x90\x02\x02\x12\x61\n\rListDecisions\x12$.speedbonbon.v1.ListDecisionsRequest\x1a%.speedbonbon.v1.ListDecisionsResponse\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bspeedbonbon/v1/review.proto\x12\x0espeedbonbon.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1bspeedbonbon/v1/replay.proto\x1a\x18speedbonbon/v1/run.proto\"]\n\x04\x46lag\x12\x0e\n\x06signal\x18\x01 \x01(\t\x12\x0e\n\x06\x61\x63tion\x18\x02 \x01(\t\x12\r\n\x05value\x18\x03 \x01(\x01\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\x14\n\x0cother_run_id\x18\x05 \x01(\t\"\xa8\x02\n\x04\x43\x61se\x12 \n\x03run\x18\x01 \x01(\x0b\x32\x13.speedbonbon.v1.Run\x12#\n\x05\x66lags\x18\x02 \x03(\x0b\x32\x14.speedbonbon.v1.Flag\x12<\n\x0cmeasurements\x18\x03 \x03(\x0b\x32&.speedbonbon.v1.Case.MeasurementsEntry\x12\x0e\n\x06policy\x18\x04 \x01(\t\x12\x16\n\x0e\x65ngine_version\x18\x05 \x01(\t\x12\x15\n\rplayer_banned\x18\x06 \x01(\x08\x12\x12\n\nstake_rank\x18\x07 \x01(\x05\x12\x13\n\x0bstake_board\x18\x08 \x01(\t\x1a\x33\n\x11MeasurementsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\"\xd0\x02\n\x08\x44\x65\x63ision\x12/\n\x06\x61\x63tion\x18\x01 \x01(\x0e\x32\x1f.speedbonbon.v1.Decision.Action\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\x0e\n\x06run_id\x18\x03 \x01(\t\x12\x11\n\tmoderator\x18\x04 \x01(\t\x12\x0c\n\x04note\x18\x05 \x01(\t\x12/\n\x0b\x64\x65\x63ide_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"\x9d\x01\n\x06\x41\x63tion\x12\x16\n\x12\x41\x43TION_UNSPECIFIED\x10\x00\x12\x0b\n\x07\x41PPROVE\x10\x01\x12\x0c\n\x08WITHDRAW\x10\x02\x12\x0b\n\x07RESTORE\x10\x03\x12\x12\n\x0eRETURN_ATTEMPT\x10\x04\x12\x07\n\x03\x42\x41N\x10\x05\x12\t\n\x05UNBAN\x10\x06\x12\x0b\n\x07REJUDGE\x10\x07\x12\x08\n\x04HOLD\x10\x08\x12\t\n\x05\x43LEAR\x10\t\x12\t\n\x05\x45RASE\x10\n\"<\n\x13ListHeldRunsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"h\n\x14ListHeldRunsResponse\x12#\n\x05\x63\x61ses\x18\x01 \x03(\x0b\x32\x14.speedbonbon.v1.Case\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\" \n\x0eGetCaseRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"a\n\x10\x44\x65\x63ideRunRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12/\n\x06\x61\x63tion\x18\x02 \x01(\x0e\x32\x1f.speedbonbon.v1.Decision.Action\x12\x0c\n\x04note\x18\x03 \x01(\t\"3\n\x10\x42\x61nPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"\x13\n\x11\x42\x61nPlayerResponse\"5\n\x12UnbanPlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\"\x15\n\x13UnbanPlayerResponse\"\'\n\x12\x45rasePlayerRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"/\n\x13\x45rasePlayerResponse\x12\x18\n\x10judged_run_count\x18\x01 \x01(\x05\"v\n\x12RejudgeRunsRequest\x12\x16\n\x0e\x63lient_version\x18\x01 \x01(\t\x12\x0c\n\x04note\x18\x02 \x01(\t\x12\x15\n\rvalidate_only\x18\x03 \x01(\x08\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x0f\n\x07run_ids\x18\x05 \x03(\t\"q\n\x13RejudgeRunsResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.speedbonbon.v1.Verdict\x12\x16\n\x0e\x65xamined_count\x18\x02 \x01(\x05\x12\x17\n\x0fnext_page_token\x18\x03 \x01(\t\"P\n\x14ListDecisionsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"]\n\x15ListDecisionsResponse\x12+\n\tdecisions\x18\x01 \x03(\x0b\x32\x18.speedbonbon.v1.Decision\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t2\xd0\x05\n\rReviewService\x12^\n\x0cListHeldRuns\x12#.speedbonbon.v1.ListHeldRunsRequest\x1a$.speedbonbon.v1.ListHeldRunsResponse\"\x03\x90\x02\x01\x12\x44\n\x07GetCase\x12\x1e.speedbonbon.v1.GetCaseRequest\x1a\x14.speedbonbon.v1.Case\"\x03\x90\x02\x01\x12H\n\tDecideRun\x12 .speedbonbon.v1.DecideRunRequest\x1a\x14.speedbonbon.v1.Case\"\x03\x90\x02\x02\x12U\n\tBanPlayer\x12 .speedbonbon.v1.BanPlayerRequest\x1a!.speedbonbon.v1.BanPlayerResponse\"\x03\x90\x02\x02\x12[\n\x0bUnbanPlayer\x12\".speedbonbon.v1.UnbanPlayerRequest\x1a#.speedbonbon.v1.UnbanPlayerResponse\"\x03\x90\x02\x02\x12[\n\x0b\x45rasePlayer\x12\".speedbonbon.v1.ErasePlayerRequest\x1a#.speedbonbon.v1.ErasePlayerResponse\"\x03\x90\x02\x02\x12[\n\x0bRejudgeRuns\x12\".speedbonbon.v1.RejudgeRunsRequest\x1a#.speedbonbon.v1.RejudgeRunsResponse\"\x03\x90\x02\x02\x12\x61\n\rListDecisions\x12$.speedbonbon.v1.ListDecisionsRequest\x1a%.speedbonbon.v1.ListDecisionsResponse\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -46,6 +46,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REVIEWSERVICE'].methods_by_name['BanPlayer']._serialized_options = b'\220\002\002'
   _globals['_REVIEWSERVICE'].methods_by_name['UnbanPlayer']._loaded_options = None
   _globals['_REVIEWSERVICE'].methods_by_name['UnbanPlayer']._serialized_options = b'\220\002\002'
+  _globals['_REVIEWSERVICE'].methods_by_name['ErasePlayer']._loaded_options = None
+  _globals['_REVIEWSERVICE'].methods_by_name['ErasePlayer']._serialized_options = b'\220\002\002'
   _globals['_REVIEWSERVICE'].methods_by_name['RejudgeRuns']._loaded_options = None
   _globals['_REVIEWSERVICE'].methods_by_name['RejudgeRuns']._serialized_options = b'\220\002\002'
   _globals['_REVIEWSERVICE'].methods_by_name['ListDecisions']._loaded_options = None
@@ -57,33 +59,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CASE_MEASUREMENTSENTRY']._serialized_start=476
   _globals['_CASE_MEASUREMENTSENTRY']._serialized_end=527
   _globals['_DECISION']._serialized_start=530
-  _globals['_DECISION']._serialized_end=855
+  _globals['_DECISION']._serialized_end=866
   _globals['_DECISION_ACTION']._serialized_start=709
-  _globals['_DECISION_ACTION']._serialized_end=855
-  _globals['_LISTHELDRUNSREQUEST']._serialized_start=857
-  _globals['_LISTHELDRUNSREQUEST']._serialized_end=917
-  _globals['_LISTHELDRUNSRESPONSE']._serialized_start=919
-  _globals['_LISTHELDRUNSRESPONSE']._serialized_end=1023
-  _globals['_GETCASEREQUEST']._serialized_start=1025
-  _globals['_GETCASEREQUEST']._serialized_end=1057
-  _globals['_DECIDERUNREQUEST']._serialized_start=1059
-  _globals['_DECIDERUNREQUEST']._serialized_end=1156
-  _globals['_BANPLAYERREQUEST']._serialized_start=1158
-  _globals['_BANPLAYERREQUEST']._serialized_end=1209
-  _globals['_BANPLAYERRESPONSE']._serialized_start=1211
-  _globals['_BANPLAYERRESPONSE']._serialized_end=1230
-  _globals['_UNBANPLAYERREQUEST']._serialized_start=1232
-  _globals['_UNBANPLAYERREQUEST']._serialized_end=1285
-  _globals['_UNBANPLAYERRESPONSE']._serialized_start=1287
-  _globals['_UNBANPLAYERRESPONSE']._serialized_end=1308
-  _globals['_REJUDGERUNSREQUEST']._serialized_start=1310
-  _globals['_REJUDGERUNSREQUEST']._serialized_end=1411
-  _globals['_REJUDGERUNSRESPONSE']._serialized_start=1413
-  _globals['_REJUDGERUNSRESPONSE']._serialized_end=1526
-  _globals['_LISTDECISIONSREQUEST']._serialized_start=1528
-  _globals['_LISTDECISIONSREQUEST']._serialized_end=1608
-  _globals['_LISTDECISIONSRESPONSE']._serialized_start=1610
-  _globals['_LISTDECISIONSRESPONSE']._serialized_end=1703
-  _globals['_REVIEWSERVICE']._serialized_start=1706
-  _globals['_REVIEWSERVICE']._serialized_end=2333
+  _globals['_DECISION_ACTION']._serialized_end=866
+  _globals['_LISTHELDRUNSREQUEST']._serialized_start=868
+  _globals['_LISTHELDRUNSREQUEST']._serialized_end=928
+  _globals['_LISTHELDRUNSRESPONSE']._serialized_start=930
+  _globals['_LISTHELDRUNSRESPONSE']._serialized_end=1034
+  _globals['_GETCASEREQUEST']._serialized_start=1036
+  _globals['_GETCASEREQUEST']._serialized_end=1068
+  _globals['_DECIDERUNREQUEST']._serialized_start=1070
+  _globals['_DECIDERUNREQUEST']._serialized_end=1167
+  _globals['_BANPLAYERREQUEST']._serialized_start=1169
+  _globals['_BANPLAYERREQUEST']._serialized_end=1220
+  _globals['_BANPLAYERRESPONSE']._serialized_start=1222
+  _globals['_BANPLAYERRESPONSE']._serialized_end=1241
+  _globals['_UNBANPLAYERREQUEST']._serialized_start=1243
+  _globals['_UNBANPLAYERREQUEST']._serialized_end=1296
+  _globals['_UNBANPLAYERRESPONSE']._serialized_start=1298
+  _globals['_UNBANPLAYERRESPONSE']._serialized_end=1319
+  _globals['_ERASEPLAYERREQUEST']._serialized_start=1321
+  _globals['_ERASEPLAYERREQUEST']._serialized_end=1360
+  _globals['_ERASEPLAYERRESPONSE']._serialized_start=1362
+  _globals['_ERASEPLAYERRESPONSE']._serialized_end=1409
+  _globals['_REJUDGERUNSREQUEST']._serialized_start=1411
+  _globals['_REJUDGERUNSREQUEST']._serialized_end=1529
+  _globals['_REJUDGERUNSRESPONSE']._serialized_start=1531
+  _globals['_REJUDGERUNSRESPONSE']._serialized_end=1644
+  _globals['_LISTDECISIONSREQUEST']._serialized_start=1646
+  _globals['_LISTDECISIONSREQUEST']._serialized_end=1726
+  _globals['_LISTDECISIONSRESPONSE']._serialized_start=1728
+  _globals['_LISTDECISIONSRESPONSE']._serialized_end=1821
+  _globals['_REVIEWSERVICE']._serialized_start=1824
+  _globals['_REVIEWSERVICE']._serialized_end=2544
 # @@protoc_insertion_point(module_scope)

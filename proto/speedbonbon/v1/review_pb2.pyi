@@ -151,6 +151,8 @@ class Decision(_message.Message):
         HOLD: Decision._Action.ValueType  # 8
         """By the service: a run about to rise into a top 100 was compared with the computer's advice."""
         CLEAR: Decision._Action.ValueType  # 9
+        ERASE: Decision._Action.ValueType  # 10
+        """Shown without the player."""
 
     class Action(_Action, metaclass=_ActionEnumTypeWrapper): ...
     ACTION_UNSPECIFIED: Decision.Action.ValueType  # 0
@@ -167,6 +169,8 @@ class Decision(_message.Message):
     HOLD: Decision.Action.ValueType  # 8
     """By the service: a run about to rise into a top 100 was compared with the computer's advice."""
     CLEAR: Decision.Action.ValueType  # 9
+    ERASE: Decision.Action.ValueType  # 10
+    """Shown without the player."""
 
     ACTION_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
@@ -372,20 +376,67 @@ class UnbanPlayerResponse(_message.Message):
 Global___UnbanPlayerResponse: _TypeAlias = UnbanPlayerResponse  # noqa: Y015
 
 @_typing.final
+class ErasePlayerRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    player_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        player_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ErasePlayerRequest: _TypeAlias = ErasePlayerRequest  # noqa: Y015
+
+@_typing.final
+class ErasePlayerResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    JUDGED_RUN_COUNT_FIELD_NUMBER: _builtins.int
+    judged_run_count: _builtins.int
+    def __init__(
+        self,
+        *,
+        judged_run_count: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["judged_run_count", b"judged_run_count"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ErasePlayerResponse: _TypeAlias = ErasePlayerResponse  # noqa: Y015
+
+@_typing.final
 class RejudgeRunsRequest(_message.Message):
+    """Set either `client_version` or `run_ids`."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     CLIENT_VERSION_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    RUN_IDS_FIELD_NUMBER: _builtins.int
     client_version: _builtins.str
-    """As the runs gave it at their start."""
+    """A broken release, as its runs gave it at their start. Its rejected runs are judged as
+    placement logs, ignoring the claimed score. Every other check still applies.
+    """
     note: _builtins.str
     validate_only: _builtins.bool
     """Only tell what would change."""
     page_token: _builtins.str
     """A call looks at a limited number of runs. Go on until `next_page_token` is empty."""
+    @_builtins.property
+    def run_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """At most 100 runs, judged as they were submitted."""
+
     def __init__(
         self,
         *,
@@ -393,10 +444,11 @@ class RejudgeRunsRequest(_message.Message):
         note: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
         page_token: _builtins.str = ...,
+        run_ids: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "note", b"note", "page_token", b"page_token", "validate_only", b"validate_only"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "note", b"note", "page_token", b"page_token", "run_ids", b"run_ids", "validate_only", b"validate_only"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -61,6 +61,11 @@ class ReviewServiceStub:
                 request_serializer=speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerRequest.SerializeToString,
                 response_deserializer=speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerResponse.FromString,
                 _registered_method=True)
+        self.ErasePlayer = channel.unary_unary(
+                '/speedbonbon.v1.ReviewService/ErasePlayer',
+                request_serializer=speedbonbon_dot_v1_dot_review__pb2.ErasePlayerRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_review__pb2.ErasePlayerResponse.FromString,
+                _registered_method=True)
         self.RejudgeRuns = channel.unary_unary(
                 '/speedbonbon.v1.ReviewService/RejudgeRuns',
                 request_serializer=speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsRequest.SerializeToString,
@@ -111,9 +116,16 @@ class ReviewServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ErasePlayer(self, request, context):
+        """Deletes all that is stored about a player, here, in the feed and in the archive. Only a keyed
+        hash stays, which keeps a ban and today's used attempt in force.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def RejudgeRuns(self, request, context):
-        """After a broken client release: judges its rejected runs again as placement logs, ignoring
-        the claimed score. Every other check still applies.
+        """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -153,6 +165,11 @@ def add_ReviewServiceServicer_to_server(servicer, server):
                     servicer.UnbanPlayer,
                     request_deserializer=speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerRequest.FromString,
                     response_serializer=speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerResponse.SerializeToString,
+            ),
+            'ErasePlayer': grpc.unary_unary_rpc_method_handler(
+                    servicer.ErasePlayer,
+                    request_deserializer=speedbonbon_dot_v1_dot_review__pb2.ErasePlayerRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_review__pb2.ErasePlayerResponse.SerializeToString,
             ),
             'RejudgeRuns': grpc.unary_unary_rpc_method_handler(
                     servicer.RejudgeRuns,
@@ -302,6 +319,33 @@ class ReviewService:
             '/speedbonbon.v1.ReviewService/UnbanPlayer',
             speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerRequest.SerializeToString,
             speedbonbon_dot_v1_dot_review__pb2.UnbanPlayerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ErasePlayer(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/speedbonbon.v1.ReviewService/ErasePlayer',
+            speedbonbon_dot_v1_dot_review__pb2.ErasePlayerRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_review__pb2.ErasePlayerResponse.FromString,
             options,
             channel_credentials,
             insecure,

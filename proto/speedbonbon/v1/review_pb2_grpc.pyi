@@ -43,10 +43,12 @@ class ReviewServiceStub:
     BanPlayer: _grpc.UnaryUnaryMultiCallable[_review_pb2.BanPlayerRequest, _review_pb2.BanPlayerResponse]
     """All the player's runs, past and future, stand as withdrawn until an unban."""
     UnbanPlayer: _grpc.UnaryUnaryMultiCallable[_review_pb2.UnbanPlayerRequest, _review_pb2.UnbanPlayerResponse]
-    RejudgeRuns: _grpc.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]
-    """After a broken client release: judges its rejected runs again as placement logs, ignoring
-    the claimed score. Every other check still applies.
+    ErasePlayer: _grpc.UnaryUnaryMultiCallable[_review_pb2.ErasePlayerRequest, _review_pb2.ErasePlayerResponse]
+    """Deletes all that is stored about a player, here, in the feed and in the archive. Only a keyed
+    hash stays, which keeps a ban and today's used attempt in force.
     """
+    RejudgeRuns: _grpc.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]
+    """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
     ListDecisions: _grpc.UnaryUnaryMultiCallable[_review_pb2.ListDecisionsRequest, _review_pb2.ListDecisionsResponse]
     """The audit log, newest first."""
 
@@ -65,10 +67,12 @@ class ReviewServiceAsyncStub(ReviewServiceStub):
     BanPlayer: _aio.UnaryUnaryMultiCallable[_review_pb2.BanPlayerRequest, _review_pb2.BanPlayerResponse]  # type: ignore[assignment]
     """All the player's runs, past and future, stand as withdrawn until an unban."""
     UnbanPlayer: _aio.UnaryUnaryMultiCallable[_review_pb2.UnbanPlayerRequest, _review_pb2.UnbanPlayerResponse]  # type: ignore[assignment]
-    RejudgeRuns: _aio.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]  # type: ignore[assignment]
-    """After a broken client release: judges its rejected runs again as placement logs, ignoring
-    the claimed score. Every other check still applies.
+    ErasePlayer: _aio.UnaryUnaryMultiCallable[_review_pb2.ErasePlayerRequest, _review_pb2.ErasePlayerResponse]  # type: ignore[assignment]
+    """Deletes all that is stored about a player, here, in the feed and in the archive. Only a keyed
+    hash stays, which keeps a ban and today's used attempt in force.
     """
+    RejudgeRuns: _aio.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]  # type: ignore[assignment]
+    """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
     ListDecisions: _aio.UnaryUnaryMultiCallable[_review_pb2.ListDecisionsRequest, _review_pb2.ListDecisionsResponse]  # type: ignore[assignment]
     """The audit log, newest first."""
 
@@ -116,14 +120,22 @@ class ReviewServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_review_pb2.UnbanPlayerResponse, _abc.Awaitable[_review_pb2.UnbanPlayerResponse]]: ...
 
     @_abc_1.abstractmethod
+    def ErasePlayer(
+        self,
+        request: _review_pb2.ErasePlayerRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.ErasePlayerResponse, _abc.Awaitable[_review_pb2.ErasePlayerResponse]]:
+        """Deletes all that is stored about a player, here, in the feed and in the archive. Only a keyed
+        hash stays, which keeps a ban and today's used attempt in force.
+        """
+
+    @_abc_1.abstractmethod
     def RejudgeRuns(
         self,
         request: _review_pb2.RejudgeRunsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_review_pb2.RejudgeRunsResponse, _abc.Awaitable[_review_pb2.RejudgeRunsResponse]]:
-        """After a broken client release: judges its rejected runs again as placement logs, ignoring
-        the claimed score. Every other check still applies.
-        """
+        """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
 
     @_abc_1.abstractmethod
     def ListDecisions(

@@ -315,6 +315,7 @@ class StartRunRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     WITNESSED_FIELD_NUMBER: _builtins.int
     CLIENT_VERSION_FIELD_NUMBER: _builtins.int
+    VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
     mode: _replay_pb2.Mode.ValueType
     request_id: _builtins.str
     """Unique for each start of this player, such as a UUID; at most 128 bytes. The same id gives
@@ -324,6 +325,10 @@ class StartRunRequest(_message.Message):
     """Get a deal in place of the seed, and send the moves as they are made."""
     client_version: _builtins.str
     """At most 64 bytes."""
+    validate_only: _builtins.bool
+    """Start nothing, but tell what a start would give: whether it is eligible, or its error. The
+    reply has no id, seed or deal.
+    """
     def __init__(
         self,
         *,
@@ -331,10 +336,11 @@ class StartRunRequest(_message.Message):
         request_id: _builtins.str = ...,
         witnessed: _builtins.bool = ...,
         client_version: _builtins.str = ...,
+        validate_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "request_id", b"request_id", "witnessed", b"witnessed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "request_id", b"request_id", "validate_only", b"validate_only", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -2,7 +2,7 @@
 
 import structlog
 
-from speedbonbon.service.facts import Decision, Expiry, Fact, Judgement, Outage, Start
+from speedbonbon.service.facts import Decision, Erasure, Expiry, Fact, Judgement, Outage, Start
 from speedbonbon.service.metrics import Metrics
 
 log = structlog.get_logger()
@@ -43,5 +43,7 @@ def announce(fact: Fact, metrics: Metrics) -> None:
                 player_id=fact.player_id,
                 moderator=fact.moderator,
             )
+        case Erasure():
+            log.info("player erased", runs=len(fact.run_ids), moderator=fact.moderator)
         case Outage():
             log.info("downtime recorded", seconds=(fact.to_ms - fact.from_ms) / 1000)

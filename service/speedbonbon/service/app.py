@@ -9,6 +9,7 @@ from speedbonbon.service.clock import Clock
 from speedbonbon.service.config import Settings
 from speedbonbon.service.days import Calendar
 from speedbonbon.service.errors import StartupError, Unavailable
+from speedbonbon.service.feed import Feed
 from speedbonbon.service.judging import Judge
 from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY, load_secret
 from speedbonbon.service.metrics import Metrics
@@ -19,6 +20,7 @@ from speedbonbon.service.review.rejudging import Rejudging
 from speedbonbon.service.runs import Runs
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.starting import Starter
+from speedbonbon.service.store.archiver import Archiver
 from speedbonbon.service.store.database import Database
 from speedbonbon.service.store.embedded import EmbeddedLedger
 from speedbonbon.service.store.projections import Projections
@@ -63,7 +65,11 @@ class App:
         self.runs = Runs(ledger, self.schedule, referee, self.witness)
         self.decisions = Decisions(ledger, self.projections, self.runs, referee)
         self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)
+        self.feed = Feed(ledger, self.projections)
         self.catalogue = Catalogue(ledger, settings.ruleset)
+        self.archiver = Archiver(
+            settings, self.database, ledger, self.projections, self.schedule, rulesets, metrics
+        )
 
     async def open(self, *, rebuild: bool = False) -> None:
         await self.database.open()
@@ -77,6 +83,8 @@ class App:
             with contextlib.suppress(Unavailable):
                 await self.projections.catch_up()
                 await self.projections.save()
+                await self.archiver.take_last_turn()
+        self.archiver.close()
         await self.ledger.close()
         await self.database.close()
         self.replayer.close()

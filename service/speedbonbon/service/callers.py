@@ -13,6 +13,7 @@ class Role(StrEnum):
     READER = "reader"
     MODERATOR = "moderator"
     TABLE = "table"
+    OPERATOR = "operator"
 
 
 class Caller(NamedTuple):

@@ -20,6 +20,11 @@ class FirstSightings:
         seen = self._by_day.get(day, {})
         return {pair: seen.get(key_of(pair, board)) for pair, board in fingerprints.items()}
 
+    def forget(self, player_id: str) -> None:
+        for seen in self._by_day.values():
+            for key in [key for key, run in seen.items() if run.player_id == player_id]:
+                del seen[key]
+
     def keep_only(self, days: Collection[date]) -> None:
         self._by_day = {day: seen for day, seen in self._by_day.items() if day in days}
 

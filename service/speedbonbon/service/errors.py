@@ -43,6 +43,10 @@ class FailedPrecondition(ServiceError):
     code = "FAILED_PRECONDITION"
 
 
+class OutOfRange(ServiceError):
+    code = "OUT_OF_RANGE"
+
+
 class ResourceExhausted(ServiceError):
     code = "RESOURCE_EXHAUSTED"
 
@@ -80,3 +84,8 @@ def check_size(field: str, text: str, limit: int) -> None:
         raise InvalidArgument(
             "FIELD_TOO_LONG", f"`{field}` may have at most {limit} bytes.", field=field, limit=limit
         )
+
+
+def run_not_found(run_id: str) -> NotFound:
+    # The same for another's run as for none, so that nobody learns of an open run.
+    return NotFound("RUN_NOT_FOUND", f"There is no run {quoted(run_id)} that you may use.")

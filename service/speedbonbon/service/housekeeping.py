@@ -1,16 +1,20 @@
 """The work that no call asks for."""
 
 import asyncio
+import shutil
 from collections.abc import Awaitable, Callable
 
 import structlog
 
 from speedbonbon.service.app import App
+from speedbonbon.service.backups import backups_in
 from speedbonbon.service.clock import DAY_MS
 from speedbonbon.service.errors import ServiceError, StartupError
-from speedbonbon.service.store import fact_table
+from speedbonbon.service.store import retention
+from speedbonbon.service.store.schema import read_meta
 
 _EXPIRIES_AT_ONCE = 128
+_QUICKLY_REWRITTEN_BYTES = 128 * 2**20
 
 log = structlog.get_logger()
 
@@ -26,8 +30,11 @@ class Housekeeping:
             app.ledger.tend: 1,
             app.projections.catch_up: 0.1,
             app.projections.save: 5,
+            app.archiver.catch_up: 10,
             self._expire_runs: 0.2,
-            self._drop_rejected_logs: 3600,
+            self._drop_old_data: 3600,
+            self._rewrite_after_erasure: 60,
+            self._look_at_the_disk: 10,
             self._reload_keys: 10,
         }
         """Each with the seconds between its turns."""
@@ -38,6 +45,7 @@ class Housekeeping:
     async def stop(self) -> None:
         """Let each chore finish the turn that it is in."""
         self._stopping.set()
+        self._app.archiver.interrupt()
         await asyncio.gather(*self._tasks)
 
     async def _repeat(self, chore: Chore, seconds: float) -> None:
@@ -59,12 +67,29 @@ class Housekeeping:
         due = self._app.ledger.due_runs(_EXPIRIES_AT_ONCE)
         await asyncio.gather(*map(self._app.runs.close_expired, due))
 
-    async def _drop_rejected_logs(self) -> None:
-        app = self._app
-        until_ms = app.ledger.now().wall_ms - app.settings.rejected_log_days * DAY_MS
+    async def _drop_old_data(self) -> None:
+        app, now_ms = self._app, self._app.ledger.now().wall_ms
+        logs_ms = now_ms - app.settings.rejected_log_days * DAY_MS
+        runs_ms = now_ms - app.settings.expired_run_days * DAY_MS
         await app.projections.catch_up()
         await app.projections.save()
-        await app.database.write(lambda db: fact_table.drop_rejected_logs(db, until_ms))
+        keep = {run_id for run_id, run in app.projections.standings.by_run.items() if run.revision}
+        await app.database.write(lambda db: retention.drop_rejected_logs(db, logs_ms, keep))
+        await app.database.write(lambda db: retention.drop_expired_runs(db, runs_ms))
+
+    async def _rewrite_after_erasure(self) -> None:
+        """Writes wait for this, so a large file is left to `serve --compact`."""
+        database = self._app.database
+        wanted = (await database.read(read_meta)).get("holds_erased_bytes") == "1"
+        if wanted and database.path.stat().st_size <= _QUICKLY_REWRITTEN_BYTES:
+            await database.rewrite()
+
+    async def _look_at_the_disk(self) -> None:
+        app = self._app
+        app.metrics.disk_free.set(shutil.disk_usage(app.settings.data).free)
+        app.metrics.database_size.set(app.database.path.stat().st_size)
+        made = await asyncio.to_thread(backups_in, app.settings.backup_folder)
+        app.metrics.backup_made.set(max((time.timestamp() for time in made.values()), default=0))
 
     async def _reload_keys(self) -> None:
         try:

@@ -6,7 +6,16 @@ from enum import Enum, auto
 from typing import NamedTuple, Protocol
 
 from speedbonbon.service.clock import Instant
-from speedbonbon.service.facts import Append, Change, Decision, Fact, Judgement, Start, StoredRun
+from speedbonbon.service.facts import (
+    Append,
+    Change,
+    Decision,
+    Erasure,
+    Fact,
+    Judgement,
+    Start,
+    StoredRun,
+)
 from speedbonbon.service.register import Register
 
 
@@ -37,6 +46,10 @@ class Ledger(Protocol):
 
     register: Register
 
+    @property
+    def epoch(self) -> str:
+        """Names this ledger's history. A restore begins another."""
+
     def now(self) -> Instant: ...
 
     def today(self) -> date:
@@ -58,6 +71,9 @@ class Ledger(Protocol):
 
     async def decide(self, decision: Decision) -> None: ...
 
+    async def erase(self, player_id: str, moderator: str, *, banned: bool) -> Erasure:
+        """Replace all the player's facts with one that does not name them."""
+
     async def run(self, run_id: str) -> StoredRun | None: ...
 
     async def log(self, run_id: str) -> bytes | None:
@@ -67,7 +83,7 @@ class Ledger(Protocol):
 
     async def decisions(
         self, player_id: str | None, *, before: int | None, limit: int
-    ) -> list[tuple[int, Decision]]:
+    ) -> list[tuple[int, Decision | Erasure]]:
         """Newest first, as `runs_of`."""
 
     async def runs_of(
@@ -78,4 +94,5 @@ class Ledger(Protocol):
     async def head(self) -> int:
         """The number of the latest change."""
 
-    async def changes(self, after: int, limit: int) -> Sequence[Change]: ...
+    async def changes(self, after: int, until: int, *, urgent: bool = False) -> Sequence[Change]:
+        """Those that still exist, up to a number that is at most the head."""

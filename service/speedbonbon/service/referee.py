@@ -4,8 +4,8 @@ import functools
 
 from speedbonbon.replays.fairplay.agreement import advice_agreement
 from speedbonbon.replays.fairplay.copying import Sighting, copied_daily
-from speedbonbon.replays.fairplay.signals import Measurement
-from speedbonbon.replays.verdict import Result
+from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.names import boards_of
 from speedbonbon.service.copies import Turns
@@ -41,9 +41,19 @@ class Referee:
             judgement = await self._with_copies(submission, examined)
             return await self._ledger.judge(judgement, submission.log, stored_size)
 
-    async def opinion(self, submission: Submission) -> Judgement:
-        """The verdict that a submission would get. Nothing is stored."""
-        return await self._with_copies(submission, await self._examine(submission))
+    async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
+        """The verdict that a run would get now. Nothing is stored."""
+        examined = await self._examine(submission)
+        if isinstance(examined.outcome, Rejection) or earlier.result is None:
+            return await self._with_copies(submission, examined)
+        # These two depend on the other runs of that time, so they cannot be taken again.
+        taken = {measurement.signal for measurement in examined.measurements}
+        for signal in {Signal.COPIED_DAILY, Signal.ADVICE_AGREEMENT} - taken:
+            if (value := earlier.measured.get(signal)) is not None:
+                flag = next((flag for flag in earlier.flags if flag.signal is signal), None)
+                told = (flag.evidence, flag.other_run_id) if flag else ("As at the verdict.", "")
+                examined.measurements.append(Measurement(signal, value, *told))
+        return self.judge.verdict(submission, examined)
 
     async def screen(self, start: Start, log: bytes) -> Measurement | None:
         """Compare a run with the computer's advice."""

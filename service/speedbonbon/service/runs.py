@@ -10,7 +10,7 @@ from speedbonbon.service.errors import (
     InvalidArgument,
     NotFound,
     PermissionDenied,
-    quoted,
+    run_not_found,
 )
 from speedbonbon.service.facts import RUN_ID, Judgement, StoredRun
 from speedbonbon.service.judging import Submission, hash_of
@@ -78,13 +78,13 @@ class Runs:
     async def own(self, player_id: str, run_id: str) -> StoredRun:
         run = await self._find(run_id)
         if run is None or run.start.player_id != player_id:
-            raise _not_found(run_id)
+            raise run_not_found(run_id)
         return run
 
     async def judged(self, run_id: str) -> tuple[StoredRun, Judgement]:
         run = await self._find(run_id)
         if run is None or run.judgement is None:
-            raise _not_found(run_id)
+            raise run_not_found(run_id)
         return run, run.judgement
 
     async def visible(self, caller: Caller, run_id: str) -> StoredRun:
@@ -93,14 +93,14 @@ class Runs:
             run.start.player_id == caller.player_id
             or (run.judgement is not None and caller.sees_all_judged_runs)
         ):
-            raise _not_found(run_id)
+            raise run_not_found(run_id)
         return run
 
     async def replay(self, caller: Caller, run_id: str) -> tuple[StoredRun, Judgement, bytes]:
         run = await self._find(run_id)
         own = run is not None and run.start.player_id == caller.player_id
         if run is None or (run.judgement is None and not own):
-            raise _not_found(run_id)
+            raise run_not_found(run_id)
         if run.judgement is None:
             message = "No log has been submitted for this run."
             raise FailedPrecondition("RUN_NOT_JUDGED", message, run_id=run_id)
@@ -147,8 +147,3 @@ class Runs:
         if not run_id:
             raise InvalidArgument("RUN_ID_MISSING", "Set `run_id` to the id that StartRun gave.")
         return await self._ledger.run(run_id) if RUN_ID.fullmatch(run_id) else None
-
-
-def _not_found(run_id: str) -> NotFound:
-    # The same for another's run as for none, so that nobody learns of an open run.
-    return NotFound("RUN_NOT_FOUND", f"There is no run {quoted(run_id)} that you may use.")

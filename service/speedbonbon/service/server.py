@@ -50,7 +50,7 @@ class _Condition:
 
 @contextlib.asynccontextmanager
 async def running(
-    settings: Settings, clock: Clock, *, rebuild: bool = False
+    settings: Settings, clock: Clock, *, rebuild: bool = False, compact: bool = False
 ) -> AsyncIterator[Running]:
     app = App(settings, clock)
     condition = _Condition(app)
@@ -63,6 +63,8 @@ async def running(
         admin = AdminServer(settings.admin, app.metrics.registry, dict(probes))
         stack.callback(admin.stop)
         await app.open(rebuild=rebuild)
+        if compact:
+            await app.database.rewrite()
 
         grpc_server = GrpcServer(Gateway(app), settings)
         address = await grpc_server.start()
@@ -86,14 +88,14 @@ async def running(
     log.info("stopped")
 
 
-async def serve(settings: Settings, *, rebuild: bool) -> None:
+async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
     """Run until SIGTERM or SIGINT."""
     stop = asyncio.Event()
     if FALLBACK_CAUSE:
         log.warning("the slow Python engine runs instead of the kernel", cause=FALLBACK_CAUSE)
     # A busy worker thread may keep the event loop waiting this long, several times a call.
     sys.setswitchinterval(0.0005)
-    async with running(settings, SystemClock(), rebuild=rebuild) as server:
+    async with running(settings, SystemClock(), rebuild=rebuild, compact=compact) as server:
         # Not before: a start-up has accepted nothing, so it may simply be killed.
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

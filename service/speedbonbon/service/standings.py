@@ -1,12 +1,12 @@
 """A run's standing follows from its verdict and the decisions since."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Protocol
 
 from speedbonbon.replays.fairplay.signals import Flag
-from speedbonbon.service.facts import Action, Decision, Judgement, Status
+from speedbonbon.service.facts import Action, Decision, Erasure, Judgement, Status
 
 
 class Standing(StrEnum):
@@ -74,21 +74,33 @@ _NO_RULINGS = Rulings()
 class Standings:
     """Every decision so far. They are rare, so all stay in memory."""
 
-    banned: set[str] = field(default_factory=set)
+    player_key: Callable[[str], int]
+    banned: set[int] = field(default_factory=set)
+    """By the keyed hash, which outlives an erasure."""
     by_run: dict[str, Rulings] = field(default_factory=dict)
 
     def add(self, decision: Decision) -> None:
         if decision.run_id is not None:
             self.by_run[decision.run_id] = self.rulings(decision.run_id).after(decision)
         elif decision.action is Action.BAN:
-            self.banned.add(decision.player_id)
+            self.banned.add(self.player_key(decision.player_id))
         elif decision.action is Action.UNBAN:
-            self.banned.discard(decision.player_id)
+            self.banned.discard(self.player_key(decision.player_id))
+
+    def erase(self, erasure: Erasure) -> None:
+        for run_id in erasure.run_ids:
+            self.by_run.pop(run_id, None)
+        # The ban's own fact is gone, and so is an unban that followed an earlier erasure.
+        (self.banned.add if erasure.banned else self.banned.discard)(erasure.player_key)
+
+    def is_banned(self, player_id: str) -> bool:
+        return bool(self.banned) and self.player_key(player_id) in self.banned
 
     def supposing(self, decision: Decision, history: Iterable[Judged]) -> "Standings":
         """The standings of one player's runs, as this decision would leave them."""
         trial = Standings(
-            self.banned & {decision.player_id},
+            self.player_key,
+            self.banned & {self.player_key(decision.player_id)},
             {run.run_id: self.rulings(run.run_id) for run in history},
         )
         trial.add(decision)
@@ -102,7 +114,7 @@ class Standings:
         run = rulings.revision or run
         if run.status is Status.REJECTED:
             return Standing.REJECTED
-        if rulings.withdrawn or run.player_id in self.banned:
+        if rulings.withdrawn or self.is_banned(run.player_id):
             return Standing.WITHDRAWN
         if (run.status is Status.HELD or rulings.held_by_screening) and not rulings.approved:
             return Standing.HELD

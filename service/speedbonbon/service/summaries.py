@@ -81,3 +81,9 @@ def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board
                 rivals = (run.entry, best.get(board, run.entry))
                 best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
     return best
+
+
+class EntryChange(NamedTuple):
+    seq: int
+    board: str
+    entry: Entry | None

@@ -1,12 +1,16 @@
 """What every call passes on any transport: limits, identity, roles, metrics and logging."""
 
+import contextlib
 import time
+from collections.abc import AsyncGenerator
 from typing import Any, NamedTuple
 
 import structlog
 from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 
+from speedbonbon.service.api.admin_service import AdminService
+from speedbonbon.service.api.intake import Intake, Receive
 from speedbonbon.service.api.leaderboard_service import LeaderboardService
 from speedbonbon.service.api.methods import Handler
 from speedbonbon.service.api.replay_service import ReplayService
@@ -35,6 +39,7 @@ class Route(NamedTuple):
     service: str
     name: str
     request_type: type[Message]
+    streams: bool
     handler: Handler
     roles: frozenset[Role]
     seconds: Any
@@ -45,19 +50,22 @@ class Gateway:
     def __init__(self, app: App) -> None:
         self._app = app
         self._rate_limit = RateLimit(app.settings.calls_per_second, app.settings.call_burst)
-        self._in_flight = 0
-        app.metrics.queue_depth.labels("calls").set_function(lambda: self._in_flight)
+        self._intake = Intake()
+        self.in_flight = 0
+        app.metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
         services: list[Any] = [
             RunService(app),
             ReplayService(app),
             LeaderboardService(app),
             ReviewService(app),
+            AdminService(app),
         ]
         self.routes = [
             Route(
                 service.descriptor.full_name,
                 method.name,
                 message_factory.GetMessageClass(method.input_type),
+                method.server_streaming,
                 service.methods[method.name].handler,
                 service.methods[method.name].roles,
                 app.metrics.rpc_seconds.labels(method.name),
@@ -67,48 +75,66 @@ class Gateway:
             for method in service.descriptor.methods
         ]
 
-    async def call(self, route: Route, authorization: str | None, body: bytes) -> Message:
+    async def call(self, route: Route, authorization: str | None, receive: Receive) -> Message:
         """Answer one call, or raise a `ServiceError`."""
-        began = time.perf_counter()
-        request = None
-        self._in_flight += 1
+        request, began = None, time.perf_counter()
         try:
-            caller = self._admit(route, authorization, len(body))
-            request = _parse(route, body)
-            reply = await route.handler(caller, request)
-        except ServiceError as error:
-            self._report(route, request, error)
-            raise
+            caller, request = await self._admit(route, authorization, receive)
+            self.in_flight += 1
+            try:
+                reply: Message = await route.handler(caller, request)
+            finally:
+                self.in_flight -= 1
         except Exception as cause:
-            log.exception("call failed", method=route.name, run_id=_run_id(request))
-            failure = ServiceError("INTERNAL", "The server failed. This is no verdict on the run.")
-            self._report(route, request, failure)
-            raise failure from cause
+            raise self._refusal(route, request, cause) from None
         finally:
-            self._in_flight -= 1
             route.seconds.observe(time.perf_counter() - began)
         route.successes.inc()
         return reply
 
-    def _admit(self, route: Route, authorization: str | None, size: int) -> Caller:
-        app = self._app
-        if self._in_flight > app.settings.calls_in_flight:
-            raise overloaded("calls", app.settings.calls_in_flight)
-        now = app.clock.now()
+    async def stream(
+        self, route: Route, authorization: str | None, receive: Receive
+    ) -> AsyncGenerator[Message, None]:
+        """As `call`. The stream ends with an error when its token expires."""
+        request = None
+        try:
+            caller, request = await self._admit(route, authorization, receive)
+            async with contextlib.aclosing(route.handler(caller, request)) as replies:
+                async for reply in replies:
+                    self._app.authenticator.caller(authorization, self._app.clock.now().wall_ms)
+                    yield reply
+        except Exception as cause:
+            raise self._refusal(route, request, cause) from None
+
+    async def _admit(
+        self, route: Route, authorization: str | None, receive: Receive
+    ) -> tuple[Caller, Message]:
+        """The request is received only from a caller who may make it."""
+        app, now = self._app, self._app.clock.now()
         caller = app.authenticator.caller(authorization, now.wall_ms)
         if caller.roles.isdisjoint(route.roles):
             roles = " or ".join(sorted(route.roles))
             raise PermissionDenied("ROLE_MISSING", f"{route.name} takes the role {roles}.")
+        body = await self._intake.receive(caller.player_id, receive)
+        if self.in_flight >= app.settings.calls_in_flight:
+            raise overloaded("calls", app.settings.calls_in_flight)
         # The other roles are the operator's own services and staff.
         if caller.roles == _PLAYER_ONLY:
-            self._rate_limit.spend(caller.player_id, 1 + size // _BYTES_PER_CALL, now.steady_ms)
-        return caller
+            cost = 1 + len(body) // _BYTES_PER_CALL
+            self._rate_limit.spend(caller.player_id, cost, now.steady_ms)
+        return caller, _parse(route, body)
 
-    def _report(self, route: Route, request: Message | None, error: ServiceError) -> None:
+    def _refusal(self, route: Route, request: Message | None, cause: Exception) -> ServiceError:
+        if isinstance(cause, ServiceError):
+            error = cause
+        else:
+            log.exception("call failed", method=route.name, run_id=_run_id(request))
+            error = ServiceError("INTERNAL", "The server failed. This is no verdict on the run.")
         self._app.metrics.rpcs.labels(route.name, error.code).inc()
         # A flood is refused before its request is read, and must not flood the log too.
         write = log.debug if request is None else log.info
         write("call refused", method=route.name, reason=error.reason, run_id=_run_id(request))
+        return error
 
 
 def _parse(route: Route, body: bytes) -> Message:

@@ -1,13 +1,14 @@
 """`LeaderboardService`."""
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.api.feed_calls import FeedCalls
 from speedbonbon.service.api.messages import EVIDENCE, MODES, entry_message, timestamp
-from speedbonbon.service.api.methods import for_anyone
+from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.app import App
 from speedbonbon.service.boards.index import unpack
 from speedbonbon.service.boards.names import Board, Measure
 from speedbonbon.service.boards.pages import page_of
-from speedbonbon.service.callers import Caller, check_player_id
+from speedbonbon.service.callers import Caller, Role, check_player_id
 from speedbonbon.service.days import parse_day
 from speedbonbon.service.errors import InvalidArgument
 from speedbonbon.service.paging import MAX_PAGE_SIZE, page_size
@@ -22,7 +23,10 @@ class LeaderboardService:
 
     def __init__(self, app: App) -> None:
         self._app = app
+        feed = FeedCalls(app)
         self.methods = {
+            "ListChanges": for_roles(feed.list_changes, Role.READER),
+            "WatchChanges": for_roles(feed.watch_changes, Role.READER),
             "ListBoards": for_anyone(self.list_boards),
             "GetLeaderboard": for_anyone(self.get_leaderboard),
             "GetPlayerStats": for_anyone(self.get_player_stats),
@@ -58,7 +62,7 @@ class LeaderboardService:
             next_page_token=page.next_token,
             previous_page_token=page.previous_token,
             total_size=page.total_size,
-            cursor=f"{app.ledger.epoch}.{app.projections.position:x}",
+            cursor=app.feed.cursor_at(app.projections.position),
             board=self._board_message(board),
         )
 

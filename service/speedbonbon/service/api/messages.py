@@ -51,6 +51,24 @@ def timestamp(wall_ms: int) -> Timestamp:
     return Timestamp(seconds=wall_ms // 1000, nanos=wall_ms % 1000 * 1_000_000)
 
 
+def result_message(result: Result) -> replay_pb2.Result:
+    return replay_pb2.Result(
+        score=result.score,
+        pairs=result.pairs,
+        ending=_ENDINGS[result.ending],
+        play_ms=result.play_ms,
+        pauses=result.pauses,
+        paused_ms=result.paused_ms,
+        chains=result.chains,
+        longest_chain=result.longest_chain,
+        popped=result.popped,
+        melted=result.melted,
+        ripened=result.ripened,
+        all_clears=result.all_clears,
+        board=result.board,
+    )
+
+
 def verdict_on(
     outcome: Result | Rejection, run_id: str = "", status: Status = Status.VERIFIED
 ) -> replay_pb2.Verdict:
@@ -62,21 +80,7 @@ def verdict_on(
             pair=outcome.pair or 0,
             message=outcome.message,
         )
-    result = replay_pb2.Result(
-        score=outcome.score,
-        pairs=outcome.pairs,
-        ending=_ENDINGS[outcome.ending],
-        play_ms=outcome.play_ms,
-        pauses=outcome.pauses,
-        paused_ms=outcome.paused_ms,
-        chains=outcome.chains,
-        longest_chain=outcome.longest_chain,
-        popped=outcome.popped,
-        melted=outcome.melted,
-        ripened=outcome.ripened,
-        all_clears=outcome.all_clears,
-        board=outcome.board,
-    )
+    result = result_message(outcome)
     return replay_pb2.Verdict(
         run_id=run_id, status=_STATUSES[status], message=_SENTENCES[status], result=result
     )
@@ -95,4 +99,5 @@ def entry_message(rank: int, entry: Entry) -> leaderboard_pb2.Entry:
         longest_chain=entry.longest_chain,
         pairs=entry.pairs,
         judge_time=timestamp(entry.judged_ms),
+        tie_order=entry.verdict_seq,
     )

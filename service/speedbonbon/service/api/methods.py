@@ -1,13 +1,12 @@
 """How an RPC is declared."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from typing import Any, NamedTuple
-
-from google.protobuf.message import Message
 
 from speedbonbon.service.callers import Caller, Role
 
-Handler = Callable[[Caller, Any], Awaitable[Message]]
+Handler = Callable[[Caller, Any], Any]
+"""Gives an awaitable reply, or for a stream an asynchronous generator of replies."""
 
 ANY_ROLE = frozenset(Role)
 

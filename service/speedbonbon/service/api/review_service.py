@@ -7,8 +7,8 @@ from speedbonbon.service.api.methods import for_roles
 from speedbonbon.service.api.run_service import run_message
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.errors import InvalidArgument
-from speedbonbon.service.facts import Action, Judgement, StoredRun
+from speedbonbon.service.errors import InvalidArgument, NotFound
+from speedbonbon.service.facts import Action, Decision, Erasure, Judgement, StoredRun
 from speedbonbon.service.paging import number_token, page_size, read_number_token
 from speedbonbon.service.review.queue import held_queue
 from speedbonbon.v1 import review_pb2 as pb
@@ -18,7 +18,7 @@ _RUN_ACTIONS = {
     ACTIONS[action]: action
     for action in (Action.APPROVE, Action.WITHDRAW, Action.RESTORE, Action.RETURN_ATTEMPT)
 }
-_REJUDGED_AT_ONCE = 50
+_REJUDGED_AT_ONCE = 100
 
 
 class ReviewService:
@@ -32,6 +32,7 @@ class ReviewService:
             "DecideRun": for_roles(self.decide_run, Role.MODERATOR),
             "BanPlayer": for_roles(self.ban_player, Role.MODERATOR),
             "UnbanPlayer": for_roles(self.unban_player, Role.MODERATOR),
+            "ErasePlayer": for_roles(self.erase_player, Role.MODERATOR),
             "RejudgeRuns": for_roles(self.rejudge_runs, Role.MODERATOR),
             "ListDecisions": for_roles(self.list_decisions, Role.MODERATOR),
         }
@@ -78,29 +79,51 @@ class ReviewService:
         await self._app.decisions.on_player(caller.player_id, Action.UNBAN, player_id, request.note)
         return pb.UnbanPlayerResponse()
 
+    async def erase_player(
+        self, caller: Caller, request: pb.ErasePlayerRequest
+    ) -> pb.ErasePlayerResponse:
+        player_id = check_player_id(request.player_id)
+        erasure = await self._app.decisions.erase(caller.player_id, player_id)
+        self._app.witness.forget_player(player_id)
+        return pb.ErasePlayerResponse(judged_run_count=len(erasure.run_ids))
+
     async def rejudge_runs(
         self, caller: Caller, request: pb.RejudgeRunsRequest
     ) -> pb.RejudgeRunsResponse:
-        app, version = self._app, request.client_version
-        if not version:
-            raise InvalidArgument("CLIENT_VERSION_MISSING", "Name the broken `client_version`.")
-        scope = f"rejudge/{version}"
-        after = read_number_token(scope, request.page_token) or 0
+        app = self._app
         await app.projections.catch_up()
-        found = await app.projections.rejected(version, after=after, limit=_REJUDGED_AT_ONCE)
-        reply = pb.RejudgeRunsResponse(examined_count=len(found))
-        if len(found) == _REJUDGED_AT_ONCE:
-            reply.next_page_token = number_token(scope, found[-1][0])
-        for _, run_id in found:
-            if app.projections.standings.rulings(run_id).revision:
-                continue
-            if revision := await app.rejudging.leniently(*await app.runs.judged(run_id)):
+        run_ids, next_page_token = await self._runs_to_rejudge(request)
+        reply = pb.RejudgeRunsResponse(examined_count=len(run_ids), next_page_token=next_page_token)
+        for run_id in run_ids:
+            try:
+                run, judgement = await app.runs.judged(run_id)
+            except NotFound:
+                continue  # Erased since the list was made.
+            current = app.projections.standings.rulings(run_id).revision
+            if request.run_ids:
+                revision = await app.rejudging.afresh(run, judgement, current or judgement)
+            else:
+                revision = None if current else await app.rejudging.leniently(run, judgement)
+            if revision:
                 reply.verdicts.append(verdict_of(revision))
                 if not request.validate_only:
                     await app.decisions.on_run(
                         caller.player_id, Action.REJUDGE, run_id, request.note, revision
                     )
         return reply
+
+    async def _runs_to_rejudge(self, request: pb.RejudgeRunsRequest) -> tuple[list[str], str]:
+        version = request.client_version
+        if bool(version) == bool(request.run_ids) or len(request.run_ids) > _REJUDGED_AT_ONCE:
+            message = f"Set either `client_version` or up to {_REJUDGED_AT_ONCE} `run_ids`."
+            raise InvalidArgument("BAD_SELECTION", message)
+        if not version:
+            return list(request.run_ids), ""
+        scope = f"rejudge/{version}"
+        after = read_number_token(scope, request.page_token) or 0
+        found = await self._app.projections.rejected(version, after=after, limit=_REJUDGED_AT_ONCE)
+        is_last = len(found) < _REJUDGED_AT_ONCE
+        return [run_id for _, run_id in found], "" if is_last else number_token(scope, found[-1][0])
 
     async def list_decisions(
         self, _: Caller, request: pb.ListDecisionsRequest
@@ -112,17 +135,7 @@ class ReviewService:
             limit=size + 1,
         )
         return pb.ListDecisionsResponse(
-            decisions=[
-                pb.Decision(
-                    action=ACTIONS[decision.action],
-                    player_id=decision.player_id,
-                    run_id=decision.run_id or "",
-                    moderator=decision.moderator,
-                    note=decision.note,
-                    decide_time=timestamp(decision.decided_ms),
-                )
-                for _, decision in found[:size]
-            ],
+            decisions=[_decision_message(decision) for _, decision in found[:size]],
             next_page_token=number_token(scope, found[size - 1][0]) if len(found) > size else "",
         )
 
@@ -137,5 +150,19 @@ class ReviewService:
             measurements={str(signal): value for signal, value in judgement.measured.items()},
             policy=judgement.policy,
             engine_version=judgement.engine_version,
-            player_banned=judgement.player_id in standings.banned,
+            player_banned=standings.is_banned(judgement.player_id),
         )
+
+
+def _decision_message(decision: Decision | Erasure) -> pb.Decision:
+    if isinstance(decision, Erasure):
+        at = timestamp(decision.erased_ms)
+        return pb.Decision(action=pb.Decision.ERASE, moderator=decision.moderator, decide_time=at)
+    return pb.Decision(
+        action=ACTIONS[decision.action],
+        player_id=decision.player_id,
+        run_id=decision.run_id or "",
+        moderator=decision.moderator,
+        note=decision.note,
+        decide_time=timestamp(decision.decided_ms),
+    )

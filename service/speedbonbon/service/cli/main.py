@@ -9,7 +9,11 @@ import click
 from speedbonbon.replays.text import InputError
 
 # Each is `command` in the module of its name. `verify` should not wait for gRPC and DuckDB to load.
-_COMMANDS = ("demo", "serve", "token", "verify", "show", "chain", "simulate", "review")
+_COMMANDS = (
+    *("demo", "serve", "token", "backup", "restore", "review"),
+    *("verify", "show", "chain", "simulate"),
+    *("sql", "report", "export", "reverify"),
+)
 
 
 class Unreadable(click.ClickException):

@@ -1,4 +1,4 @@
-"""The flags by which a command reaches a running server as a moderator."""
+"""The flags by which a command reaches a running server."""
 
 import functools
 import getpass
@@ -14,6 +14,8 @@ from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
 from speedbonbon.service.cli.options import with_settings
 from speedbonbon.service.client import CallError, Moderator
+from speedbonbon.service.client.connection import Connection
+from speedbonbon.service.client.operator import Operator
 from speedbonbon.service.config import Settings
 from speedbonbon.service.keys import TOKEN_KEY, load_secret
 
@@ -22,7 +24,17 @@ _TOKEN_SECONDS = 24 * 3600
 
 def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
     """Pass a connected `moderator` to the command."""
+    return _connected(command, Moderator, Role.MODERATOR)
 
+
+def with_operator(command: Callable[..., None]) -> Callable[..., None]:
+    """Pass a connected `operator` to the command."""
+    return _connected(command, Operator, Role.OPERATOR)
+
+
+def _connected(
+    command: Callable[..., None], connect: type[Connection], role: Role
+) -> Callable[..., None]:
     @click.option(
         "--server",
         metavar="HOST:PORT",
@@ -32,7 +44,7 @@ def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--token",
         envvar="SPEEDBONBON_TOKEN",
-        help="A moderator's token. Without it, one is made from the key in the data folder.",
+        help=f"A token with the role {role}.  [default: made from the data folder's key]",
     )
     @click.option("--tls", is_flag=True, help="Use TLS, with the system's certificates.")
     @click.option(
@@ -52,15 +64,15 @@ def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         address = server or settings.grpc.replace("0.0.0.0:", "127.0.0.1:")
         try:
-            with Moderator(
+            with connect(
                 address,
-                token or _local_token(settings),
+                token or _local_token(settings, role),
                 tls=tls,
                 root_certificates=cacert.read_bytes() if cacert else None,
                 retry_seconds=5,
-                timeout_seconds=600,
-            ) as moderator:
-                command(moderator=moderator, **options)
+                timeout_seconds=_TOKEN_SECONDS,
+            ) as connection:
+                command(**{role.value: connection}, **options)
         except CallError as error:
             cause = error.message if error.reason else f"No answer from {address}: {error.message}"
             raise click.ClickException(printable(cause)) from error
@@ -68,14 +80,14 @@ def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
     return wrapper
 
 
-def _local_token(settings: Settings) -> str:
+def _local_token(settings: Settings, role: Role) -> str:
     key_file = settings.data / TOKEN_KEY
     if not key_file.exists():
         raise click.UsageError(f"There is no {key_file}. Give --token, or the server's --data.")
     return issue_token(
         load_secret(key_file),
         getpass.getuser(),
-        [Role.MODERATOR],
+        [role],
         audience=settings.audience,
         expires_s=int(time.time()) + _TOKEN_SECONDS,
     )

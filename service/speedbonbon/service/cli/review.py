@@ -97,6 +97,15 @@ def unban(moderator: Moderator, player_id: str, note: str) -> None:
 
 
 @command.command()
+@click.argument("player_id")
+@click.confirmation_option(prompt="This deletes all of the player's runs for good. Go on?")
+@with_moderator
+def erase(moderator: Moderator, player_id: str) -> None:
+    """Delete all that is stored about a player. A ban and today's attempt stay in force."""
+    click.echo(f"Erased {printable(player_id)}. Judged runs: {moderator.erase_player(player_id)}")
+
+
+@command.command()
 @click.argument("client_version")
 @click.option("--dry-run", is_flag=True, help="Only tell what would change.")
 @note_option

@@ -22,8 +22,11 @@ from speedbonbon.service.server import serve
     "--admin", metavar="HOST:PORT", help="For metrics and probes.  [default: 127.0.0.1:9464]"
 )
 @click.option("--rebuild", is_flag=True, help="First build boards and statistics afresh.")
+@click.option(
+    "--compact", is_flag=True, help="First write the database afresh, without deleted data."
+)
 @with_settings
-def command(settings: Settings, rebuild: bool) -> None:
+def command(settings: Settings, rebuild: bool, compact: bool) -> None:
     """Run the service until SIGTERM or Ctrl-C."""
     configure_logs(settings.log_level)
-    uvloop.run(serve(settings, rebuild=rebuild))
+    uvloop.run(serve(settings, rebuild=rebuild, compact=compact))

@@ -3,13 +3,15 @@
 import uuid
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Any
 
+import grpc
 import msgspec
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.recorder import Recorder
-from speedbonbon.service.client.connection import Connection
+from speedbonbon.service.client.connection import CallError, Connection
 from speedbonbon.v1 import (
     leaderboard_pb2,
     leaderboard_pb2_grpc,
@@ -129,3 +131,23 @@ class Client(Connection):
     def get_player_stats(self, player_id: str = "") -> leaderboard_pb2.PlayerStats:
         request = leaderboard_pb2.GetPlayerStatsRequest(player_id=player_id)
         return self._call(self._boards.GetPlayerStats, request)
+
+    def list_changes(self, cursor: str = "", *, page_size: int = 0) -> leaderboard_pb2.Changes:
+        request = leaderboard_pb2.ListChangesRequest(cursor=cursor, page_size=page_size)
+        return self._call(self._boards.ListChanges, request)
+
+    def watch_changes(self, cursor: str = "") -> Iterator[leaderboard_pb2.Changes]:
+        """Batches of changes without end. A broken stream goes on from the last batch."""
+        retries = self._retries()
+        while True:
+            request = leaderboard_pb2.WatchChangesRequest(cursor=cursor)
+            stream: Any = self._boards.WatchChanges(request, metadata=self._metadata())
+            try:
+                for batch in stream:
+                    cursor = batch.cursor
+                    yield batch
+                    retries = self._retries()
+            except grpc.RpcError as cause:
+                retries.wait_or_raise(CallError(cause))
+            finally:
+                stream.cancel()

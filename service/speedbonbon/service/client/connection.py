@@ -17,6 +17,7 @@ _PASSING = {
 }
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", 16 * 2**20),
+    ("grpc.keepalive_time_ms", 300_000),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 2000),
 ]
@@ -41,6 +42,28 @@ class CallError(Exception):
         self.may_pass = self.code in _PASSING or self.retry_seconds > 0
         """Whether the same call may succeed later."""
         super().__init__(f"{self.code.name}: {self.message}")
+
+
+class _Retries:
+    """Counts its time from the first failure."""
+
+    def __init__(self, seconds: float, *, may_renew: bool) -> None:
+        self._seconds = seconds
+        self._may_renew = may_renew
+        self._give_up_at: float | None = None
+        self._backoff_s = 0.1
+
+    def wait_or_raise(self, error: CallError) -> None:
+        if error.reason == "TOKEN_EXPIRED" and self._may_renew:
+            self._may_renew = False
+            return
+        self._give_up_at = self._give_up_at or time.monotonic() + self._seconds
+        # Jitter keeps a crowd of clients from returning all at once.
+        wait_s = error.retry_seconds + random.uniform(0, self._backoff_s)
+        if not error.may_pass or time.monotonic() + wait_s > self._give_up_at:
+            raise error from None
+        time.sleep(wait_s)
+        self._backoff_s = min(2 * self._backoff_s, 5)
 
 
 class Connection:
@@ -95,19 +118,13 @@ class Connection:
         return (("authorization", f"Bearer {token.strip()}"),)
 
     def _call(self, method: "grpc.UnaryUnaryMultiCallable[Any, _Reply]", request: Any) -> _Reply:
-        give_up_at = time.monotonic() + self._retry_seconds
-        backoff_s, may_renew = 0.1, callable(self._token)
+        retries = self._retries()
         while True:
             try:
                 return method(request, timeout=self._timeout_seconds, metadata=self._metadata())
             except grpc.RpcError as cause:
                 error = CallError(cause)
-            if error.reason == "TOKEN_EXPIRED" and may_renew:
-                may_renew = False
-                continue
-            # Jitter keeps a crowd of clients from returning all at once.
-            wait_s = error.retry_seconds + random.uniform(0, backoff_s)
-            if not error.may_pass or time.monotonic() + wait_s > give_up_at:
-                raise error
-            time.sleep(wait_s)
-            backoff_s = min(2 * backoff_s, 5)
+            retries.wait_or_raise(error)
+
+    def _retries(self) -> _Retries:
+        return _Retries(self._retry_seconds, may_renew=callable(self._token))

@@ -1,6 +1,7 @@
 """The calls of a moderator."""
 
-from collections.abc import Iterator
+import itertools
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from speedbonbon.service.client.calls import Client
@@ -42,6 +43,20 @@ class Moderator(Client):
         )
         pages = self._pages(self._review.RejudgeRuns, request)
         return [verdict for page in pages for verdict in page.verdicts]
+
+    def rejudge(self, run_ids: Iterable[str], note: str = "") -> list[Verdict]:
+        """Have these runs judged under the server's engine and policy; get what has changed."""
+        verdicts: list[Verdict] = []
+        waiting = iter(run_ids)
+        while some := list(itertools.islice(waiting, 100)):
+            request = pb.RejudgeRunsRequest(run_ids=some, note=note)
+            verdicts += self._call(self._review.RejudgeRuns, request).verdicts
+        return verdicts
+
+    def erase_player(self, player_id: str) -> int:
+        """Return the number of judged runs that were deleted."""
+        request = pb.ErasePlayerRequest(player_id=player_id)
+        return self._call(self._review.ErasePlayer, request).judged_run_count
 
     def list_decisions(self, player_id: str = "", *, page_size: int = 0) -> Iterator[pb.Decision]:
         request = pb.ListDecisionsRequest(player_id=player_id, page_size=page_size)

@@ -6,7 +6,7 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.errors import FailedPrecondition, check_size
-from speedbonbon.service.facts import Action, Decision, Judgement
+from speedbonbon.service.facts import Action, Decision, Erasure, Judgement
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.referee import SCREENED_RANKS, Referee
 from speedbonbon.service.runs import Runs
@@ -35,11 +35,13 @@ class Decisions:
         note: str,
         revision: Judgement | None = None,
     ) -> None:
-        _, judgement = await self._runs.judged(run_id)
-        now_ms, player_id = self._ledger.now().wall_ms, judgement.player_id
-        day = judgement.day if action is Action.RETURN_ATTEMPT else None
-        decision = Decision(action, player_id, now_ms, moderator, run_id, note, revision, day=day)
         async with self._one_at_a_time:
+            _, judgement = await self._runs.judged(run_id)
+            now_ms, player_id = self._ledger.now().wall_ms, judgement.player_id
+            day = judgement.day if action is Action.RETURN_ATTEMPT else None
+            decision = Decision(
+                action, player_id, now_ms, moderator, run_id, note, revision, day=day
+            )
             await self._projections.catch_up()
             rulings = self._projections.standings.rulings(run_id)
             if rulings.after(decision) != rulings:
@@ -50,8 +52,18 @@ class Decisions:
         decision = Decision(action, player_id, self._ledger.now().wall_ms, moderator, None, note)
         async with self._one_at_a_time:
             await self._projections.catch_up()
-            if (player_id in self._projections.standings.banned) != (action is Action.BAN):
+            if self._projections.standings.is_banned(player_id) != (action is Action.BAN):
                 await self._decide(decision)
+
+    async def erase(self, moderator: str, player_id: str) -> Erasure:
+        async with self._one_at_a_time:
+            await self._projections.catch_up()
+            # The boards lose the player as they would by a ban.
+            await self._screen_rising(Decision(Action.BAN, player_id, 0, moderator))
+            banned = self._projections.standings.is_banned(player_id)
+            erasure = await self._ledger.erase(player_id, moderator, banned=banned)
+            await self._projections.catch_up()
+            return erasure
 
     def _check_possible(self, action: Action, run: Judgement) -> None:
         standings = self._projections.standings
@@ -73,15 +85,20 @@ class Decisions:
 
     async def _decide(self, decision: Decision) -> None:
         check_size("note", decision.note, _MAX_NOTE_BYTES)
+        if await self._screen_rising(decision):
+            await self._ledger.decide(decision)
+            await self._projections.catch_up()
+
+    async def _screen_rising(self, decision: Decision) -> bool:
+        """False if this has held the very run that is to be approved."""
         # Holding a run that would rise makes room for another, so look again after each.
         cleared: set[str] = set()
         while rising := [run for run in await self._rising(decision) if run not in cleared]:
             cleared.add(rising[0])
             held = await self._screen(rising[0], decision)
             if held and (decision.action, decision.run_id) == (Action.APPROVE, rising[0]):
-                return  # The moderator has not seen this evidence yet.
-        await self._ledger.decide(decision)
-        await self._projections.catch_up()
+                return False  # The moderator has not seen this evidence yet.
+        return True
 
     async def _rising(self, decision: Decision) -> list[str]:
         """The runs that this decision would lift into the top of a board."""

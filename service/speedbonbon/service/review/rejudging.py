@@ -27,17 +27,34 @@ class Rejudging:
         """Forgive a wrong claim and wrong keys. None if the run is rejected all the same."""
         if judgement.rejection is None or judgement.rejection.reason not in _CLIENT_FAULTS:
             return None
+        revision = await self._forgiving(run, judgement)
+        return None if revision is None or revision.status is Status.REJECTED else revision
+
+    async def afresh(
+        self, run: StoredRun, judgement: Judgement, current: Judgement
+    ) -> Judgement | None:
+        """Under today's engine and policy. None if that gives the same, or the log is gone."""
+        if current.forgiven:
+            revision = await self._forgiving(run, judgement, current)
+        elif submission := await self._submission(run, judgement):
+            revision = await self._referee.opinion(submission, current)
+        else:
+            return None
+        return revision if revision and _gist(revision) != _gist(current) else None
+
+    async def _forgiving(
+        self, run: StoredRun, judgement: Judgement, current: Judgement | None = None
+    ) -> Judgement | None:
         submission = await self._submission(run, judgement)
         if submission is None:
             return None
         submission = submission._replace(claimed_score=None)
         # Keys that were right stay, because a board may ask for them.
-        if judgement.rejection.reason is Reason.INPUT_MISMATCH:
+        if judgement.rejection and judgement.rejection.reason is Reason.INPUT_MISMATCH:
             log = submission.log
             placements = await self._replayer.screenings.run(lambda: without_keys(log))
             submission = submission._replace(log=placements)
-        revision = await self._referee.opinion(submission)
-        return None if revision.status is Status.REJECTED else replace(revision, forgiven=True)
+        return replace(await self._referee.opinion(submission, current or judgement), forgiven=True)
 
     async def _submission(self, run: StoredRun, judgement: Judgement) -> Submission | None:
         log = await self._ledger.log(run.start.run_id)
@@ -45,3 +62,8 @@ class Rejudging:
             return None
         receipts = (await self._witness.tape(run)).receipts if run.start.witnessed else []
         return Submission(run.start, log, judgement.claimed_score, judgement.received, receipts)
+
+
+def _gist(judgement: Judgement) -> object:
+    rejection = judgement.rejection
+    return judgement.status, judgement.result, rejection and (rejection.reason, rejection.pair)

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import fcntl
+import os
+import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,7 +17,7 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.service.errors import StartupError, store_unavailable
 from speedbonbon.service.metrics import Metrics
-from speedbonbon.service.store.schema import migrate
+from speedbonbon.service.store.schema import RESTORED, migrate, write_meta
 from speedbonbon.service.workers import Workers
 
 T = TypeVar("T")
@@ -24,7 +26,7 @@ Work = Callable[[DuckDBPyConnection], T]
 FILE_NAME = "speedbonbon.duckdb"
 _READERS = 3
 # A checkpoint writes the last row group again, and a lookup reads a whole one: keep them small.
-_ROW_GROUP_SIZE = 16384
+_OPTIONS = "(ROW_GROUP_SIZE 16384)"
 
 log = structlog.get_logger()
 
@@ -80,6 +82,38 @@ class Database:
         except duckdb.Error as error:
             log.error("store cannot be opened", cause=str(error))
             raise store_unavailable() from error
+
+    async def copy_for_restore(self, target: Path) -> None:
+        """Write a consistent copy while the service goes on. Raises `OSError`."""
+
+        def copy(cursor: DuckDBPyConnection) -> str | None:
+            try:
+                _copy(cursor, target, epoch=RESTORED)
+            except duckdb.Error as error:
+                return _cause(error)
+            return None
+
+        if cause := await self.read(copy):
+            raise OSError(cause)
+
+    async def rewrite(self) -> None:
+        """Replace the file with a fresh copy: a deleted row's bytes stay in the old one."""
+        fresh = self.path.with_name(f"fresh-{FILE_NAME}")
+
+        def replace_file() -> None:
+            # A log left behind by a failed checkpoint belongs to the old file.
+            if not self.path.with_name(f"{FILE_NAME}.wal").exists():
+                fresh.replace(self.path)
+                sync(self.path.parent)
+
+        def rewrite(connection: DuckDBPyConnection) -> None:
+            try:
+                _copy(connection, fresh, holds_erased_bytes=0)
+                self._reconnect(meanwhile=replace_file)
+            finally:
+                _remove(fresh)
+
+        await self.write(rewrite)
 
     async def close(self) -> None:
         await self._on_writer(lambda: self._reconnect(again=False))
@@ -141,7 +175,9 @@ class Database:
         except OSError as error:
             raise StartupError(f"Cannot write in {self.path.parent}: {error.strerror}.") from error
 
-    def _reconnect(self, *, again: bool = True) -> None:
+    def _reconnect(
+        self, *, again: bool = True, meanwhile: Callable[[], None] | None = None
+    ) -> None:
         old = [self._cursors.get() for _ in range(_READERS)]  # Waits for running queries.
         new: list[DuckDBPyConnection | None] = [None] * _READERS
         try:
@@ -150,6 +186,8 @@ class Database:
                 with contextlib.suppress(duckdb.Error):
                     connection.close()
             self._connection = None
+            if meanwhile:
+                meanwhile()
             if again:
                 self._connection = self._attach()
                 new = [self._connection.cursor().execute("USE store") for _ in range(_READERS)]
@@ -162,13 +200,40 @@ class Database:
             memory_limit=f"{self._memory_mib}MiB", temp_directory=f"{self.path}.tmp"
         )
         try:
-            options = f"ROW_GROUP_SIZE {_ROW_GROUP_SIZE}"
-            connection.execute(f"ATTACH {sql_text(self.path)} AS store ({options}); USE store")
+            connection.execute(f"ATTACH {sql_text(self.path)} AS store {_OPTIONS}; USE store")
             migrate(connection)
         except BaseException:
             connection.close()
             raise
         return connection
+
+
+def sync(*paths: Path) -> None:
+    for path in paths:
+        descriptor = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+
+
+def _copy(connection: DuckDBPyConnection, target: Path, **meta: object) -> None:
+    _remove(target)
+    name = f"copy_{secrets.token_hex(4)}"
+    connection.execute(f"ATTACH {sql_text(target)} AS {name} {_OPTIONS}")
+    try:
+        with transaction(connection):  # One snapshot of all the tables.
+            connection.execute(f"COPY FROM DATABASE store TO {name}")
+        connection.execute(f"USE {name}")
+        write_meta(connection, **meta)
+        connection.execute(f"CHECKPOINT {name}")
+    finally:
+        connection.execute(f"USE store; DETACH {name}")
+
+
+def _remove(path: Path) -> None:
+    for file in (path, path.with_name(f"{path.name}.wal")):
+        file.unlink(missing_ok=True)
 
 
 def _usable(connection: DuckDBPyConnection | None) -> DuckDBPyConnection:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.shopping import PLAYED_PAIRS
 from speedbonbon.service.clock import DAY_MS
-from speedbonbon.service.facts import Action, Append, Decision, Judgement, Start
+from speedbonbon.service.facts import Action, Append, Decision, Erasure, Judgement, Start
 from speedbonbon.service.ledger import Attempt
 from speedbonbon.service.store.fact_table import kinds
 
@@ -50,6 +50,11 @@ class DayState:
         stored_bytes += len(log or b"")
         self._players[player_key] = PlayerDay(attempt, stored_bytes, started, played)
 
+    def erase(self, erasure: Erasure) -> None:
+        self._players.pop(erasure.player_key, None)
+        if erasure.day == self.day:
+            self._players[erasure.player_key] = PlayerDay(Attempt.USED)
+
     @classmethod
     def load(cls, connection: DuckDBPyConnection, day: date, start_ms: int) -> "DayState":
         # A run's id begins with its time. A clock that has stepped back since the day began
@@ -62,10 +67,13 @@ class DayState:
                 FROM facts
                 WHERE seq >= (SELECT min(seq) FROM facts WHERE run_id >= $first_id::UUID)
                     AND found[1] = $day AND {kinds(Start, Append, Judgement, Decision)}
+                UNION ALL
+                SELECT seq, kind, player_key, 0, NULL FROM facts
+                WHERE {kinds(Erasure)} AND (body ->> 'day') = $day
             )
             SELECT player_key,
                 arg_max({kinds(Decision)}, seq)
-                    FILTER ({kinds(Decision)} OR ({kinds(Start)} AND found[2] = 'daily')),
+                    FILTER ({kinds(Decision, Erasure)} OR ({kinds(Start)} AND found[2] = 'daily')),
                 coalesce(sum(size), 0)::BIGINT,
                 count() FILTER ({kinds(Start)} AND found[2] = 'endless'),
                 count() FILTER (found[2] = 'endless' AND found[3]::INTEGER >= {PLAYED_PAIRS})

@@ -1,8 +1,7 @@
 """The ledger in the service's own DuckDB file.
 
-Only the event loop touches the state in memory. A command checks that state and queues its facts
-without yielding in between, and holds a key (its run or its player) until they are committed.
-So each command sees committed facts only, and uniqueness needs no index.
+Only the event loop touches the state in memory, and the committer keeps commands on one run or
+player apart. So uniqueness needs no index.
 """
 
 import asyncio
@@ -12,9 +11,9 @@ import time
 from collections import deque
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
-from typing import NamedTuple
 
 import structlog
+from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.service.announcements import announce
@@ -24,42 +23,32 @@ from speedbonbon.service.errors import (
     ResourceExhausted,
     StartupError,
     Unavailable,
+    run_not_found,
     store_unavailable,
 )
 from speedbonbon.service.facts import (
     Append,
     Change,
     Decision,
+    Erasure,
     Expiry,
-    Fact,
     Judgement,
     Outage,
     StoredRun,
 )
-from speedbonbon.service.ledger import Admit, PlayerState
+from speedbonbon.service.ledger import Admit, Attempt, PlayerState
 from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.register import Register
-from speedbonbon.service.store import fact_table
-from speedbonbon.service.store.database import Database
+from speedbonbon.service.store import fact_table, retention
+from speedbonbon.service.store.committer import Committer, Written
+from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.live_state import LiveState, load_register
 from speedbonbon.service.store.schema import write_meta
 
 _RECENT_CHANGES = 16_384
 _CLOCK_STEP_MS = 2000
-_BUSY_COMMANDS = 6
-_GATHERING_GAP_S = 0.002
-_MOST_GATHERING_S = 0.02
 
 log = structlog.get_logger()
-
-Written = tuple[Fact, bytes | None]
-"""A fact, and the log that goes with it."""
-
-
-class _Command(NamedTuple):
-    key: Hashable
-    facts: Sequence[Written]
-    done: "asyncio.Future[None]"
 
 
 class EmbeddedLedger:
@@ -82,13 +71,9 @@ class EmbeddedLedger:
         self._state: LiveState
         self._today = date.min
         self._last_beat: Instant = clock.now()
-        self._queue: list[_Command] = []
-        self._last_group_size = 0
-        self._held: dict[Hashable, list[asyncio.Future[None]]] = {}
-        """Each with those who wait for it."""
         self._recent: deque[Change] = deque(maxlen=_RECENT_CHANGES)
-        self._committer: asyncio.Task[None] | None = None
-        metrics.queue_depth.labels("commits").set_function(lambda: len(self._held))
+        self._committer = Committer(self._write_group)
+        metrics.queue_depth.labels("commits").set_function(self._committer.depth)
 
     async def open(self, rulesets: Mapping[str, Ruleset]) -> None:
         try:
@@ -100,12 +85,11 @@ class EmbeddedLedger:
         self._metrics.open_runs.set_function(lambda: len(self._state.open))
 
     async def close(self) -> None:
-        if self._committer is not None:
-            await self._committer
-        if self.healthy:
-            with contextlib.suppress(Unavailable):
-                await self._heartbeat()
-        self.healthy = False
+        async with self._committer.alone():
+            if self.healthy:
+                with contextlib.suppress(Unavailable):
+                    await self._heartbeat()
+            self.healthy = False
 
     @property
     def epoch(self) -> str:
@@ -140,7 +124,7 @@ class EmbeddedLedger:
                 *state.day_of(player_id, today),
             )
         )
-        await self._commit(key, [(fact, None) for fact in (*firsts, start)])
+        await self._committer.commit(key, [(fact, None) for fact in (*firsts, start)])
         return StoredRun(start)
 
     async def append(self, append: Append, moves: bytes) -> bool:
@@ -148,7 +132,7 @@ class EmbeddedLedger:
         run = self._state.open.get(append.run_id)
         if run is None or run.stored_size != append.offset:
             return False
-        await self._commit(append.run_id, [(append, moves)])
+        await self._committer.commit(append.run_id, [(append, moves)])
         return True
 
     async def judge(self, judgement: Judgement, log: bytes, stored_size: int) -> StoredRun:
@@ -158,19 +142,49 @@ class EmbeddedLedger:
             return await self._ended(judgement.run_id)
         if run.stored_size != stored_size:
             return run
-        await self._commit(judgement.run_id, [(judgement, log)])
+        await self._committer.commit(judgement.run_id, [(judgement, log)])
         return StoredRun(run.start, judgement, stored_size=stored_size)
 
     async def decide(self, decision: Decision) -> None:
         key = ("player", decision.player_id)
         await self._turn_for(key)
-        await self._commit(key, [(decision, None)])
+        await self._committer.commit(key, [(decision, None)])
+
+    async def erase(self, player_id: str, moderator: str, *, banned: bool) -> Erasure:
+        return await asyncio.shield(self._erase(player_id, moderator, banned))
+
+    async def _erase(self, player_id: str, moderator: str, banned: bool) -> Erasure:
+        async with self._committer.alone():
+            if not self.healthy:
+                raise store_unavailable()
+            state, key, today = self._state, self.player_key(player_id), self.today()
+            run_ids = await self._database.write(lambda db: retention.judged_run_ids(db, key))
+            used = state.day_of(player_id, today).attempt is not Attempt.FREE
+            day = today if used else None
+            erasure = Erasure(key, self.now().wall_ms, moderator, run_ids, banned, day)
+
+            def replace_facts(db: DuckDBPyConnection) -> None:
+                row = fact_table.row_of(state.head + 1, erasure, None, state.salt)
+                with transaction(db):
+                    retention.delete_player(db, key)
+                    self._database.append("facts", [row])
+
+            try:
+                await self._database.write(replace_facts)
+            except Unavailable:
+                self._fail()
+                raise
+            state.forget(player_id)
+            state.add(erasure, None)
+            self._recent.clear()
+            announce(erasure, self._metrics)
+            return erasure
 
     async def expire(self, run_id: str) -> None:
         await self._turn_for(run_id)
         if run := self._state.open.get(run_id):
             expiry = Expiry(run_id, run.start.player_id, self.now().wall_ms)
-            await self._commit(run_id, [(expiry, None)])
+            await self._committer.commit(run_id, [(expiry, None)])
 
     def due_runs(self, limit: int) -> list[StoredRun]:
         """Open runs whose time, with our downtime added, is up."""
@@ -197,7 +211,7 @@ class EmbeddedLedger:
 
     async def decisions(
         self, player_id: str | None, *, before: int | None, limit: int
-    ) -> list[tuple[int, Decision]]:
+    ) -> list[tuple[int, Decision | Erasure]]:
         key = None if player_id is None else self.player_key(player_id)
         return await self._database.read(
             lambda cursor: fact_table.find_decisions(cursor, key, before, limit)
@@ -214,20 +228,23 @@ class EmbeddedLedger:
     async def head(self) -> int:
         return self._state.head
 
-    async def changes(self, after: int, limit: int) -> Sequence[Change]:
+    async def changes(self, after: int, until: int, *, urgent: bool = False) -> Sequence[Change]:
         behind = self._state.head - after
         if behind <= len(self._recent):
-            newest_first = list(itertools.islice(reversed(self._recent), max(0, behind)))
-            return newest_first[::-1][:limit]
-        until = after + min(limit, behind)
+            newest_first = itertools.islice(
+                reversed(self._recent), self._state.head - until, behind
+            )
+            return list(newest_first)[::-1]
         return await self._database.read(
             lambda cursor: fact_table.select(cursor, "seq > ? AND seq <= ?", after, until),
-            urgent=True,
+            urgent=urgent,
         )
 
     async def tend(self) -> None:
         """Call every second or so: notes that we are alive, or recovers from a failure."""
         if not self.healthy:
+            async with self._committer.alone():
+                pass  # Commands that were queued before the failure must fail first.
             await self._database.reopen()
             await self._load(down_since_ms=self.register.down_since_ms)
             log.info("store recovered")
@@ -237,13 +254,15 @@ class EmbeddedLedger:
         step_ms = now.wall_ms - before.wall_ms - (steady_elapsed_ms(before, now) or 0)
         if step_ms > _CLOCK_STEP_MS:
             # The machine slept or its clock jumped. Either way, players did not get that time.
-            await self._commit(object(), [(Outage(now.wall_ms - step_ms, now.wall_ms), None)])
+            await self._turn_for(Outage)
+            await self._committer.commit(
+                Outage, [(Outage(now.wall_ms - step_ms, now.wall_ms), None)]
+            )
         try:
             await self._heartbeat()
         except Unavailable:
-            if self._committer is not None:
-                await self._committer
-            self._fail()
+            async with self._committer.alone():
+                self._fail()
             raise
 
     async def _heartbeat(self) -> None:
@@ -277,75 +296,32 @@ class EmbeddedLedger:
         hashed = fact_table.request_key(state.salt, player_id, request_id)
         if hashed not in state.requests:
             return None
-        self._held[key] = []
-        try:
+        with self._committer.holding(key):
             return await self._database.read(
                 lambda cursor: fact_table.find_request(cursor, hashed, player_id, request_id)
             )
-        finally:
-            self._release(key)
 
     async def _ended(self, run_id: str) -> StoredRun:
-        runs = await self._database.read(lambda cursor: fact_table.find_runs(cursor, [run_id]))
-        return runs[run_id]
+        run = await self.run(run_id)
+        if run is None:
+            raise run_not_found(run_id)  # Its player has just been erased.
+        return run
 
     async def _turn_for(self, key: Hashable) -> None:
-        while key in self._held:
-            released = asyncio.get_running_loop().create_future()
-            self._held[key].append(released)
-            await released
+        await self._committer.turn_for(key)
         if not self.healthy:
             raise store_unavailable()
 
-    def _release(self, key: Hashable) -> None:
-        for released in self._held.pop(key):
-            if not released.cancelled():
-                released.set_result(None)
-
-    def _commit(self, key: Hashable, facts: Sequence[Written]) -> "asyncio.Future[None]":
-        """Queue the facts. They are committed even if the caller stops waiting."""
-        if not self.healthy:
-            raise store_unavailable()
-        done = asyncio.get_running_loop().create_future()
-        self._held[key] = []
-        self._queue.append(_Command(key, facts, done))
-        if self._committer is None:
-            self._committer = asyncio.create_task(self._commit_groups())
-        return done
-
-    async def _commit_groups(self) -> None:
-        """Whatever arrives during one commit goes into the next."""
-        while self._queue:
-            await self._gather_company()
-            group, self._queue = self._queue, []
-            self._last_group_size = len(group)
-            stored = False
-            try:
-                if self.healthy:
-                    await self._write([fact for command in group for fact in command.facts])
-                    stored = True
-            except Exception as error:
-                if not isinstance(error, Unavailable):
-                    log.exception("commit failed")
-                self._fail()
-            for key, _, done in group:
-                self._release(key)
-                if done.cancelled():
-                    continue
-                if stored:
-                    done.set_result(None)
-                else:
-                    done.set_exception(store_unavailable())
-        self._committer = None
-
-    async def _gather_company(self) -> None:
-        """A commit costs as much CPU as ten calls. Under load, wait while more keep arriving."""
-        if self._last_group_size + len(self._queue) < _BUSY_COMMANDS:
-            return
-        waiting, until = 0, time.monotonic() + _MOST_GATHERING_S
-        while waiting < len(self._queue) and time.monotonic() < until:
-            waiting = len(self._queue)
-            await asyncio.sleep(_GATHERING_GAP_S)
+    async def _write_group(self, facts: Sequence[Written]) -> bool:
+        try:
+            if self.healthy:
+                await self._write(facts)
+                return True
+        except Exception as error:
+            if not isinstance(error, Unavailable):
+                log.exception("commit failed")
+            self._fail()
+        return False
 
     async def _write(self, facts: Sequence[Written]) -> None:
         state = self._state

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from duckdb import DuckDBPyConnection
@@ -20,10 +20,8 @@ from speedbonbon.service.facts import (
     Outage,
     RulesetUsed,
     Start,
-    Status,
     StoredRun,
 )
-from speedbonbon.service.store.schema import read_meta, write_meta
 
 # Stored: never renumber.
 KINDS: dict[type[Fact], int] = {
@@ -116,16 +114,17 @@ def find_appends(cursor: DuckDBPyConnection, run_id: str) -> list[tuple[Append, 
 
 def find_decisions(
     cursor: DuckDBPyConnection, player_key: int | None, before: int | None, limit: int
-) -> list[tuple[int, Decision]]:
+) -> list[tuple[int, Decision | Erasure]]:
     rows = cursor.execute(
         f"""
-        SELECT seq, body FROM facts
-        WHERE {kinds(Decision)} AND ($1 IS NULL OR player_key = $1) AND ($2 IS NULL OR seq < $2)
+        SELECT seq, kind, body FROM facts
+        WHERE {kinds(Decision, Erasure)}
+            AND ($1 IS NULL OR player_key = $1) AND ($2 IS NULL OR seq < $2)
         ORDER BY seq DESC LIMIT $3
         """,
         [player_key, before, limit],
     ).fetchall()
-    return [(seq, msgspec.json.decode(body, type=Decision)) for seq, body in rows]
+    return [(seq, cast(Decision | Erasure, decode(kind, body))) for seq, kind, body in rows]
 
 
 def find_request(
@@ -159,18 +158,3 @@ def runs_of(
     ).fetchall()
     runs = find_runs(cursor, [run_id for _, run_id in page])
     return [(seq, runs[run_id]) for seq, run_id in page]
-
-
-def drop_rejected_logs(connection: DuckDBPyConnection, until_ms: int) -> None:
-    """Drop the logs that were rejected up to this time; their verdicts and hashes stay."""
-    after_ms = int(read_meta(connection).get("logs_dropped_until_ms", 0))
-    found = connection.execute(
-        "SELECT seq FROM results WHERE status = ? AND judged_ms > ? AND judged_ms <= ?",
-        [Status.REJECTED.value, after_ms, until_ms],
-    ).fetchall()
-    if numbers := [seq for (seq,) in found]:
-        connection.execute(
-            "UPDATE facts SET log = NULL WHERE seq BETWEEN ? AND ? AND seq IN (SELECT unnest(?))",
-            [min(numbers), max(numbers), numbers],
-        )
-    write_meta(connection, logs_dropped_until_ms=until_ms)

@@ -13,6 +13,7 @@ from speedbonbon.service.facts import (
     Append,
     DayOpened,
     Decision,
+    Erasure,
     Expiry,
     Fact,
     Judgement,
@@ -91,6 +92,12 @@ class LiveState:
             self.register.add(fact)
         if isinstance(fact, Start | Append | Judgement | Decision):
             self._today.add(keyed_hash(self.salt, fact.player_id), fact, log)
+        elif isinstance(fact, Erasure):
+            self._today.erase(fact)
+
+    def forget(self, player_id: str) -> None:
+        for start in self.open_by_player.get(player_id, ()):
+            self._close_run(start.run_id)
 
     def _open_run(self, seq: int, start: Start) -> None:
         self.open[start.run_id] = StoredRun(start)

@@ -1,5 +1,6 @@
 """The projections' tables, and the queries on them."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from datetime import date
 from typing import Any, cast
@@ -14,7 +15,7 @@ from speedbonbon.service.copies import FirstSightings
 from speedbonbon.service.facts import Status
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.schema import read_meta, write_meta
-from speedbonbon.service.summaries import Summary
+from speedbonbon.service.summaries import EntryChange, Summary
 
 Row = tuple[Any, ...]
 """Begins with the number of the change that caused it."""
@@ -53,6 +54,32 @@ def clear(connection: DuckDBPyConnection) -> None:
         for table in TABLES:
             connection.execute(f"DELETE FROM {table}")
         write_meta(connection, projected=0)
+
+
+def names_of(cursor: DuckDBPyConnection, player_key: int) -> list[str]:
+    """The id behind a key, if the projections have it."""
+    query = " UNION ".join(
+        f"SELECT player_id FROM {table} WHERE player_key = $1" for table in ("results", "sightings")
+    )
+    return [name for (name,) in cursor.execute(query, [player_key]).fetchall()]
+
+
+def erase(connection: DuckDBPyConnection, player_ids: list[str], seq: int) -> None:
+    with transaction(connection):
+        for table, player_id in itertools.product(TABLES, player_ids):
+            connection.execute(f"DELETE FROM {table} WHERE player_id = ?", [player_id])
+        write_meta(connection, projected=seq, holds_erased_bytes=1)
+
+
+def entry_rows(cursor: DuckDBPyConnection, after: int, until: int) -> list[Row]:
+    query = "SELECT * REPLACE (run_id::VARCHAR AS run_id) FROM entries WHERE seq > ? AND seq <= ?"
+    return cursor.execute(query, [after, until]).fetchall()
+
+
+def entry_change(row: Row) -> EntryChange:
+    seq, board, *fields = row
+    entry = Entry(*fields)
+    return EntryChange(seq, board, entry if entry.run_id else None)
 
 
 def history(cursor: DuckDBPyConnection, player_key: int) -> list[Summary]:

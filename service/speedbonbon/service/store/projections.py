@@ -9,14 +9,14 @@ from speedbonbon.service.boards.index import BoardIndex
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.copies import FirstSightings, key_of
 from speedbonbon.service.days import ONE_DAY
-from speedbonbon.service.facts import Append, DayOpened, Decision, Judgement
+from speedbonbon.service.facts import Append, DayOpened, Decision, Erasure, Judgement
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.standings import Standing, Standings
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store import projection_tables as tables
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.summaries import Summary, as_revised, best_entries, summary_of
+from speedbonbon.service.summaries import EntryChange, Summary, as_revised, best_entries, summary_of
 
 _CHANGES_AT_ONCE = 8192
 _SAVE_AT_ROWS = 2048
@@ -31,7 +31,7 @@ class Projections:
         self._schedule = schedule
         self._ledger = ledger
         self._database = database
-        self.standings = Standings()
+        self.standings = Standings(ledger.player_key)
         self.sightings = FirstSightings()
         self.position = 0
         self._saved = 0
@@ -46,12 +46,14 @@ class Projections:
         if rebuild:
             await self._database.write(tables.clear)
         self.position = self._saved = await self._database.read(tables.position)
-        where = f"{fact_table.kinds(Decision)} AND seq <= ?"
+        where = f"{fact_table.kinds(Decision, Erasure)} AND seq <= ?"
         for _, fact in await self._database.read(
             lambda cursor: fact_table.select(cursor, where, self.position)
         ):
             if isinstance(fact, Decision):
                 self.standings.add(fact)
+            elif isinstance(fact, Erasure):
+                self.standings.erase(fact)
         since = min(self._schedule.unfinished_days(), default=date.max)
         self.sightings = await self._database.read(lambda db: tables.load_sightings(db, since))
         await self.catch_up()
@@ -61,9 +63,14 @@ class Projections:
         head = await self._ledger.head()
         if self.position >= head:
             return
+        # A caller that hangs up must not stop a change half-way.
+        await asyncio.shield(self._follow(head))
+
+    async def _follow(self, head: int) -> None:
         async with self._following:
             while self.position < head:
-                for seq, fact in await self._ledger.changes(self.position, _CHANGES_AT_ONCE):
+                until = min(head, self.position + _CHANGES_AT_ONCE)
+                for seq, fact in await self._ledger.changes(self.position, until, urgent=True):
                     if isinstance(fact, Judgement):
                         await self._add_verdict(seq, fact)
                     elif isinstance(fact, Append):
@@ -72,7 +79,10 @@ class Projections:
                         self.sightings.keep_only(self._schedule.unfinished_days())
                     elif isinstance(fact, Decision):
                         await self._add_decision(seq, fact)
+                    elif isinstance(fact, Erasure):
+                        await self._erase(seq, fact)
                     self.position = seq
+                self.position = until
                 if len(self._unsaved["results"]) >= _SAVE_AT_ROWS:
                     await self.save()
 
@@ -95,6 +105,12 @@ class Projections:
         if any(row[1] == key for row in self._unsaved["results"]):
             await self.save()
         return await self._database.read(lambda cursor: tables.history(cursor, key), urgent=urgent)
+
+    async def entry_changes(self, after: int, until: int) -> list[EntryChange]:
+        rows = [row for row in self._unsaved["entries"] if after < row[0] <= until]
+        if after < (saved := min(until, self._saved)):
+            rows += await self._database.read(lambda db: tables.entry_rows(db, after, saved))
+        return [tables.entry_change(row) for row in sorted(rows, key=lambda row: row[:2])]
 
     async def held(self) -> list[Summary]:
         await self.save()
@@ -120,7 +136,8 @@ class Projections:
         run = Sighting(fact.player_id, fact.run_id, witnessed)
         for pair, board_hash in fact.fingerprints.items():
             if self.sightings.add(fact.day, key := key_of(pair, board_hash), run):
-                self._unsaved["sightings"].append((seq, fact.day, key, *run))
+                player_key = self._ledger.player_key(fact.player_id)
+                self._unsaved["sightings"].append((seq, fact.day, key, *run, player_key))
 
     # Both of these wait first and then change everything in one go, so a failure changes nothing.
 
@@ -154,10 +171,27 @@ class Projections:
                 if board in self._boards:
                     self._boards[board].put(player_id, entry)
 
+    async def _erase(self, seq: int, erasure: Erasure) -> None:
+        await self.save()
+        key = erasure.player_key
+        names = await self._database.read(lambda db: tables.names_of(db, key), urgent=True)
+        try:
+            async with self._saving:
+                await self._database.write(lambda db: tables.erase(db, names, seq))
+        finally:
+            # Also after a failure: the rows may be gone, and with them the name for a next try.
+            while self._loading:
+                await asyncio.wait(self._loading.values())
+            for player_id in names:
+                self.sightings.forget(player_id)
+                for index in self._boards.values():
+                    index.put(player_id, None)
+        self.standings.erase(erasure)
+
     async def _save(self) -> None:
         async with self._saving:
             until = self.position
-            if until == self._saved:
+            if until <= self._saved:
                 return
             rows = {table: list(new) for table, new in self._unsaved.items()}
             await self._database.write(lambda db: tables.save(self._database, db, rows, until))

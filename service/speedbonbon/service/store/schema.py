@@ -6,6 +6,9 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.service.errors import StartupError
 
+RESTORED = "restored"
+"""The epoch of a backup: whoever opens a copy of it begins a history of their own."""
+
 # A released step never changes: a change is a new step.
 MIGRATIONS = (
     """
@@ -49,7 +52,8 @@ MIGRATIONS = (
         fingerprint UBIGINT NOT NULL,
         player_id VARCHAR NOT NULL,
         run_id UUID NOT NULL,
-        witnessed BOOLEAN NOT NULL
+        witnessed BOOLEAN NOT NULL,
+        player_key BIGINT NOT NULL
     );
 
     -- Projection: a row each time that a player's entry on a board changes. The last one holds;
@@ -85,6 +89,8 @@ def migrate(connection: DuckDBPyConnection) -> None:
             write_meta(connection, epoch=secrets.token_hex(8), player_salt=secrets.token_hex(16))
         write_meta(connection, schema_version=number)
         connection.commit()
+    if read_meta(connection)["epoch"] == RESTORED:
+        write_meta(connection, epoch=secrets.token_hex(8))
 
 
 def read_meta(connection: DuckDBPyConnection) -> dict[str, str]:

@@ -1,7 +1,10 @@
 """The gateway's routes over gRPC, with health checking and reflection."""
 
+import asyncio
+import contextlib
 import ssl
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -12,7 +15,7 @@ from grpc_reflection.v1alpha import reflection
 
 from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
 from speedbonbon.service.config import Settings, split_address
-from speedbonbon.service.errors import ServiceError, StartupError
+from speedbonbon.service.errors import InvalidArgument, ServiceError, StartupError, Unavailable
 
 ERROR_DOMAIN = "speedbonbon"
 
@@ -20,7 +23,13 @@ _OPTIONS = [
     # Otherwise a second server would silently share the port and take half of the calls.
     ("grpc.so_reuseport", 0),
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
+    # How much of a request comes in before it is asked for.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 64 * 1024),
     ("grpc.keepalive_time_ms", 60_000),
+    # How much of a request comes in before it is asked for.
+    ("grpc.http2.bdp_probe", 0),
+    ("grpc.http2.lookahead_bytes", 64 * 1024),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.max_connection_idle_ms", 900_000),
 ]
@@ -32,11 +41,15 @@ class GrpcServer:
     def __init__(self, gateway: Gateway, settings: Settings) -> None:
         self._gateway = gateway
         self._settings = settings
+        self._streams: set[asyncio.Task[None]] = set()
+        self._stopping = False
         self._server = grpc.aio.server(options=_OPTIONS)
         self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
         for route in gateway.routes:
-            handlers[route.service][route.name] = self._handler(route)
+            handlers[route.service][route.name] = (
+                self._stream_handler if route.streams else self._handler
+            )(route)
         self._services = list(handlers)
         self._server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
@@ -71,19 +84,64 @@ class GrpcServer:
     async def stop(self) -> None:
         """Refuse new calls, and finish those that were accepted."""
         await self._health.enter_graceful_shutdown()
-        await self._server.stop(self._settings.shutdown_seconds)
+        # A stream never ends by itself, and its reader goes on from its cursor elsewhere.
+        self._stopping = True
+        for stream in self._streams:
+            stream.cancel()
+        stopped = asyncio.create_task(self._server.stop(self._settings.shutdown_seconds))
+        # Once all is answered, do not wait for callers who do not read their answers.
+        idle_checks = 0
+        while not stopped.done() and idle_checks < 2:
+            await asyncio.wait([stopped], timeout=1)
+            idle_checks = 0 if self._gateway.in_flight else idle_checks + 1
+        await self._server.stop(None)
+        await stopped
+
+    def _stream_handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
+        async def send_all(context: Context) -> None:
+            replies = self._gateway.stream(
+                route, _authorization(context), partial(_receive, context)
+            )
+            async with contextlib.aclosing(replies):
+                async for reply in replies:
+                    await context.write(reply.SerializeToString())
+
+        async def handle(_: object, context: Context) -> None:
+            stream = asyncio.create_task(send_all(context))
+            self._streams.add(stream)
+            stream.add_done_callback(self._streams.discard)
+            try:
+                await stream
+            except ServiceError as error:
+                await _abort(context, error)
+            except asyncio.CancelledError:
+                if not self._stopping:
+                    raise
+                # If it was cut off in the middle of a write, it cannot be told why.
+                with contextlib.suppress(grpc.aio.InternalError):
+                    await _abort(context, Unavailable("STOPPING", "The server is stopping."))
+
+        return grpc.stream_stream_rpc_method_handler(handle)
 
     def _handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
         call = self._gateway.call
 
-        async def handle(body: bytes, context: Context) -> bytes:
+        async def handle(_: object, context: Context) -> bytes:
             try:
-                reply = await call(route, _authorization(context), body)
+                reply = await call(route, _authorization(context), partial(_receive, context))
             except ServiceError as error:
                 await _abort(context, error)
             return reply.SerializeToString()
 
-        return grpc.unary_unary_rpc_method_handler(handle)
+        # On the wire this is the same as unary, but it leaves the reading of the request to us.
+        return grpc.stream_unary_rpc_method_handler(handle)
+
+
+async def _receive(context: Context) -> bytes:
+    body = await context.read()
+    if not isinstance(body, bytes):
+        raise InvalidArgument("BAD_REQUEST", f"No request of up to {MAX_REQUEST_BYTES} bytes came.")
+    return body
 
 
 def _authorization(context: Context) -> str | None:
@@ -94,6 +152,8 @@ def _authorization(context: Context) -> str | None:
 
 
 async def _abort(context: Context, error: ServiceError) -> NoReturn:
+    # gRPC keeps the error in a cycle, and its frames hold the request, which may be megabytes.
+    error.__traceback__ = error.__context__ = None
     code = grpc.StatusCode[error.code]
     status = status_pb2.Status(code=code.value[0], message=error.message)
     info = error_details_pb2.ErrorInfo(

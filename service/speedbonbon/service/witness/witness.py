@@ -69,6 +69,11 @@ class Witness:
     def forget(self, run_id: str) -> None:
         self._weight -= self._tapes.pop(run_id, (None, 0))[1]
 
+    def forget_player(self, player_id: str) -> None:
+        for tape, _ in list(self._tapes.values()):
+            if tape.start.player_id == player_id:
+                self.forget(tape.start.run_id)
+
     async def _try_out(self, tape: Tape, moves: bytes) -> Trial:
         return await self._replayer.run(len(moves), lambda: tape.try_out(moves), ranked=True)
 

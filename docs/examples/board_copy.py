@@ -1,0 +1,59 @@
+"""Keeps a copy of all boards in SQLite: python board_copy.py HOST:PORT TOKEN FILE
+
+Each batch of changes is stored together with its cursor, so stopping at any moment is safe.
+"""
+
+import sqlite3
+import sys
+
+from speedbonbon.service.client import CallError, Client
+
+SCHEMA = """
+CREATE TABLE IF NOT EXISTS entries (
+    board TEXT, player_id TEXT, run_id TEXT, score INT, longest_chain INT, tie_order INT,
+    PRIMARY KEY (board, player_id)
+);
+CREATE TABLE IF NOT EXISTS progress (only INT PRIMARY KEY, cursor TEXT);
+"""
+
+
+def follow(client, db, until_caught_up=False):
+    db.executescript(SCHEMA)
+    while True:
+        (cursor,) = db.execute("SELECT cursor FROM progress").fetchone() or [""]
+        try:
+            for batch in client.watch_changes(cursor):
+                with db:
+                    for change in batch.changes:
+                        apply(db, change)
+                    db.execute("REPLACE INTO progress VALUES (1, ?)", [batch.cursor])
+                if until_caught_up and batch.caught_up:
+                    return
+        except CallError as error:
+            if error.reason != "CURSOR_OUT_OF_RANGE":
+                raise
+            # The service was restored from a backup, so the copy may hold what it no longer has.
+            db.executescript("BEGIN; DELETE FROM entries; DELETE FROM progress; COMMIT")
+
+
+def apply(db, change):
+    db.executemany("DELETE FROM entries WHERE run_id = ?", zip(change.erased_run_ids))
+    for update in change.entries:
+        key, entry = (update.board, change.player_id), update.entry
+        if update.HasField("entry"):
+            row = (*key, entry.run_id, entry.score, entry.longest_chain, entry.tie_order)
+            db.execute("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
+        else:
+            db.execute("DELETE FROM entries WHERE board = ? AND player_id = ?", key)
+
+
+def ranking(db, board):
+    measure = "score" if board.endswith(".score") else "longest_chain"
+    query = "SELECT player_id, run_id, score FROM entries WHERE board = ?"
+    return db.execute(f"{query} ORDER BY {measure} DESC, tie_order", [board]).fetchall()
+
+
+if __name__ == "__main__":
+    address, token, file = sys.argv[1:]
+    with Client(address, token, retry_seconds=float("inf")) as client:
+        follow(client, sqlite3.connect(file))

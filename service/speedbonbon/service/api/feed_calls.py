@@ -1,0 +1,87 @@
+"""`ListChanges` and `WatchChanges` of `LeaderboardService`."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
+from speedbonbon.service.app import App
+from speedbonbon.service.callers import Caller
+from speedbonbon.service.errors import overloaded
+from speedbonbon.service.facts import Action, Decision, Erasure
+from speedbonbon.service.feed import Item
+from speedbonbon.service.paging import page_size
+from speedbonbon.v1 import leaderboard_pb2 as pb
+
+_MOST_WATCHERS = 64
+_WATCHED_AT_ONCE = 256
+_POLL_S = 0.1
+_QUIET_S = 10
+
+_KINDS = {
+    Action.APPROVE: pb.Change.APPROVED,
+    Action.WITHDRAW: pb.Change.WITHDRAWN,
+    Action.RETURN_ATTEMPT: pb.Change.WITHDRAWN,
+    Action.RESTORE: pb.Change.RESTORED,
+    Action.BAN: pb.Change.BANNED,
+    Action.UNBAN: pb.Change.UNBANNED,
+    Action.REJUDGE: pb.Change.REJUDGED,
+    Action.HOLD: pb.Change.HELD,
+}
+
+
+class FeedCalls:
+    def __init__(self, app: App) -> None:
+        self._feed = app.feed
+        self._watchers = 0
+        app.metrics.feed_watchers.set_function(lambda: self._watchers)
+
+    async def list_changes(self, _: Caller, request: pb.ListChangesRequest) -> pb.Changes:
+        size = page_size(request.page_size)
+        return (await self._page(await self._feed.position_of(request.cursor), size))[0]
+
+    async def watch_changes(
+        self, _: Caller, request: pb.WatchChangesRequest
+    ) -> AsyncIterator[pb.Changes]:
+        """Each watcher pulls for itself, so a slow one holds one page and delays nobody."""
+        position = await self._feed.position_of(request.cursor)
+        if self._watchers >= _MOST_WATCHERS:
+            raise overloaded("watchers", _MOST_WATCHERS)
+        self._watchers += 1
+        try:
+            speak_at, was_caught_up = 0.0, False
+            while True:
+                page, position = await self._page(position, _WATCHED_AT_ONCE)
+                if page.changes or page.caught_up > was_caught_up or time.monotonic() >= speak_at:
+                    yield page
+                    speak_at, was_caught_up = time.monotonic() + _QUIET_S, page.caught_up
+                await asyncio.sleep(_POLL_S if page.caught_up else 0)
+        finally:
+            self._watchers -= 1
+
+    async def _page(self, after: int, size: int) -> tuple[pb.Changes, int]:
+        items, until, caught_up = await self._feed.page(after, size)
+        changes = [self._change(item) for item in items]
+        cursor = self._feed.cursor_at(until)
+        return pb.Changes(changes=changes, cursor=cursor, caught_up=caught_up), until
+
+    def _change(self, item: Item) -> pb.Change:
+        fact, run = item.fact, item.judgement
+        change = pb.Change(cursor=self._feed.cursor_at(item.seq))
+        if isinstance(fact, Erasure):
+            change.kind, at_ms = pb.Change.ERASED, fact.erased_ms
+            change.erased_run_ids.extend(fact.run_ids)
+        else:
+            change.player_id, change.run_id = fact.player_id, fact.run_id or ""
+            if isinstance(fact, Decision):
+                change.kind, at_ms = _KINDS[fact.action], fact.decided_ms
+            else:
+                change.kind, at_ms = pb.Change.VERIFIED, fact.judged_ms
+        change.change_time.CopyFrom(timestamp(at_ms))
+        if run and run.result:
+            change.mode, change.ruleset, change.day = MODES[run.mode], run.ruleset, str(run.day)
+            change.eligible = run.eligible
+            change.result.CopyFrom(result_message(run.result))
+        for _, board, entry in item.entries:
+            change.entries.add(board=board, entry=entry and entry_message(0, entry))
+        return change

@@ -1,0 +1,23 @@
+"""`speedbonbon restore`."""
+
+from pathlib import Path
+
+import click
+
+from speedbonbon.service.backups import restore
+from speedbonbon.service.cli.options import with_settings
+from speedbonbon.service.config import Settings
+
+
+@click.command("restore")
+@click.argument("backup", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@with_settings
+def command(settings: Settings, backup: Path) -> None:
+    """Check a backup, and copy it into a data folder that has no database."""
+    try:
+        rulesets = restore(backup, settings.data)
+    except OSError as error:
+        raise click.ClickException(f"Cannot restore into {settings.data}: {error}") from error
+    click.echo(f"Restored into {settings.data}.")
+    if rulesets:
+        click.echo(f"`ruleset_files` must have these rulesets: {', '.join(map(str, rulesets))}")

@@ -1,0 +1,107 @@
+"""Commits commands in groups, and keeps two commands on one run or player apart.
+
+A command waits for its turn, checks the state and queues its facts without yielding in between.
+It holds its key until they are committed. So each command sees committed facts only.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from speedbonbon.service.errors import store_unavailable
+from speedbonbon.service.facts import Fact
+
+_BUSY_COMMANDS = 6
+_GATHERING_GAP_S = 0.002
+_MOST_GATHERING_S = 0.02
+_EVERYTHING = object()
+
+Written = tuple[Fact, bytes | None]
+"""A fact, and the log that goes with it."""
+
+
+class _Command(NamedTuple):
+    key: Hashable
+    facts: Sequence[Written]
+    done: "asyncio.Future[None]"
+
+
+class Committer:
+    def __init__(self, write: Callable[[Sequence[Written]], Awaitable[bool]]) -> None:
+        """`write` tells whether the facts are surely durable."""
+        self._write = write
+        self._queue: list[_Command] = []
+        self._last_group_size = 0
+        self._waiters_by_key: dict[Hashable, list[asyncio.Future[None]]] = {}
+        self._task: asyncio.Task[None] | None = None
+
+    def depth(self) -> int:
+        return len(self._waiters_by_key)
+
+    async def turn_for(self, key: Hashable) -> None:
+        held = self._waiters_by_key
+        while key in held or _EVERYTHING in held:
+            await self._released(key if key in held else _EVERYTHING)
+
+    @contextlib.contextmanager
+    def holding(self, key: Hashable) -> Iterator[None]:
+        """Keep the turn while looking something up."""
+        self._waiters_by_key[key] = []
+        try:
+            yield
+        finally:
+            self._release(key)
+
+    @contextlib.asynccontextmanager
+    async def alone(self) -> AsyncIterator[None]:
+        """Let the commands under way finish, and keep all others waiting."""
+        await self.turn_for(_EVERYTHING)
+        with self.holding(_EVERYTHING):
+            while others := self._waiters_by_key.keys() - {_EVERYTHING}:
+                await self._released(others.pop())
+            yield
+
+    def commit(self, key: Hashable, facts: Sequence[Written]) -> "asyncio.Future[None]":
+        """Queue the facts. They are committed even if the caller stops waiting."""
+        done = asyncio.get_running_loop().create_future()
+        self._waiters_by_key[key] = []
+        self._queue.append(_Command(key, facts, done))
+        if self._task is None:
+            self._task = asyncio.create_task(self._commit_groups())
+        return done
+
+    def _released(self, key: Hashable) -> "asyncio.Future[None]":
+        released = asyncio.get_running_loop().create_future()
+        self._waiters_by_key[key].append(released)
+        return released
+
+    def _release(self, key: Hashable) -> None:
+        for released in self._waiters_by_key.pop(key):
+            if not released.cancelled():
+                released.set_result(None)
+
+    async def _commit_groups(self) -> None:
+        """Whatever arrives during one commit goes into the next."""
+        while self._queue:
+            await self._gather_company()
+            group, self._queue = self._queue, []
+            self._last_group_size = len(group)
+            stored = await self._write([fact for command in group for fact in command.facts])
+            for key, _, done in group:
+                if stored and not done.cancelled():
+                    done.set_result(None)
+                elif not done.cancelled():
+                    done.set_exception(store_unavailable())
+                self._release(key)
+        self._task = None
+
+    async def _gather_company(self) -> None:
+        """A commit costs as much CPU as several calls. Under load, wait while more arrive."""
+        if self._last_group_size + len(self._queue) < _BUSY_COMMANDS:
+            return
+        waiting, until = 0, time.monotonic() + _MOST_GATHERING_S
+        while waiting < len(self._queue) and time.monotonic() < until:
+            waiting = len(self._queue)
+            await asyncio.sleep(_GATHERING_GAP_S)
