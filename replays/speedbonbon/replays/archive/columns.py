@@ -8,7 +8,7 @@ from typing import Annotated, Final, NamedTuple, get_args, get_origin
 import msgspec
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.policy import Policy, Rule
 from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.log import without_keys
 from speedbonbon.replays.verdict import Reason
@@ -100,6 +100,11 @@ RULESET_COLUMNS: Final = {
 
 FORMAT: Final = zlib.crc32(repr((ROW_COLUMNS, CHAIN_COLUMNS, RULESET_COLUMNS)).encode())
 """Changes with the columns. An archive is then written afresh, so all its files are alike."""
+
+
+def meets_sql(value: str, rule: Rule) -> str:
+    """`Rule.is_met_by` as a condition on this column."""
+    return f"{value} {'<' if rule.low_is_suspect else '>='} {rule.threshold!r}::DOUBLE"
 
 
 def log_as_judged(log: bytes, forgiven: bool, first_reason: str | None) -> bytes:

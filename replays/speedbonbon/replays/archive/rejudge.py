@@ -1,18 +1,23 @@
 """What today's engine and a policy make of one archived run."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Final, NamedTuple
+
+from msgspec.structs import asdict
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.archive.columns import log_as_judged
+from speedbonbon.replays.archive.columns import log_as_judged, meets_sql
 from speedbonbon.replays.fairplay.agreement import advice_agreement
 from speedbonbon.replays.fairplay.pace import measure_pace
 from speedbonbon.replays.fairplay.policy import SIGNALS_VERSION, Policy, Rule
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
-from speedbonbon.replays.verdict import Reason, Rejection
+from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.replays.verifier import verify
 
-_MODES = {mode.value: mode for mode in Mode}
+MODES: Final = {mode.value: mode for mode in Mode}
+"""Quicker than calling `Mode`."""
+
+_SAME_SIGNALS = f"{SIGNALS_VERSION}-"
 _SERVER_REASONS = (Reason.FASTER_THAN_CLOCK, Reason.NOT_DEALT)
 _SERVER_HOLDS = (Signal.SERVER_CLOCK, Signal.RETURNED_ATTEMPT)
 _LOG_SIGNALS = (Signal.INHUMAN_SPEED, Signal.MACHINE_RHYTHM, Signal.ADVICE_AGREEMENT)
@@ -46,38 +51,48 @@ class Stored(NamedTuple):
     signals_flagged: list[str]
 
 
+def figures_of(result: Result) -> tuple[int, int, int, int]:
+    """As they end an `Outcome`."""
+    return result.score, result.pairs, result.longest_chain, result.play_ms
+
+
+def signals_change_nothing_sql(policy: Policy) -> str:
+    """A condition on `runs`. Where it holds and the replay is as it was, so is the outcome."""
+    met = [meets_sql(f"measured.{name}", rule) for name, rule in _acting_rules(policy).items()]
+    return f"""
+        policy = '{policy.fingerprint()}'
+        OR (status = 'verified' AND starts_with(policy, '{_SAME_SIGNALS}')
+            AND ({" OR ".join(["false", *met])}) IS NOT TRUE)
+    """
+
+
 class Rejudge:
     def __init__(self, rulesets: Mapping[str, Ruleset], policy: Policy) -> None:
         self._rulesets = rulesets
         self._policy_id = policy.fingerprint()
-        self._rules: dict[str, Rule] = {
-            signal: getattr(policy, signal) for signal in policy.__struct_fields__
-        }
-        self._same_signals = f"{SIGNALS_VERSION}-"
+        self._rules = _acting_rules(policy)
 
     def __call__(self, run: Stored, before: Outcome) -> tuple[Outcome, list[str]]:
         """The run's outcome now, and the signals that hold or reject it."""
         if before.reason in _SERVER_REASONS:
             return before, []
         log = log_as_judged(run.log, run.forgiven, run.first_reason)
-        game = self._rulesets[run.ruleset], _MODES[run.mode], bytes.fromhex(run.seed), log
+        game = self._rulesets[run.ruleset], MODES[run.mode], bytes.fromhex(run.seed), log
         result = verify(*game, run.claimed_score)
         if isinstance(result, Rejection):
             return Outcome("rejected", result.reason), []
-        figures = result.score, result.pairs, result.longest_chain, result.play_ms
+        figures = figures_of(result)
         same_game = figures == before[2:]
         if same_game and run.policy == self._policy_id:
             return before, []  # Stored values are rounded, so they could only blur this.
 
         measured = run.measured
-        if not (same_game and run.policy.startswith(self._same_signals)):
+        if not (same_game and run.policy.startswith(_SAME_SIGNALS)):
             measured = _measured_again(measured, *game)
         actions = {
             signal: Consequence(rule.action)
             for signal, rule in self._rules.items()
-            if (value := measured.get(signal)) is not None
-            and rule.is_met_by(value)
-            and rule.action != "record"
+            if (value := measured.get(signal)) is not None and rule.is_met_by(value)
         }
         if Consequence.REJECT in actions.values():
             return Outcome("rejected", Reason.INHUMAN_SPEED), list(actions)
@@ -85,6 +100,10 @@ class Rejudge:
         if holds and run.eligible:
             return Outcome("held", None, *figures), holds
         return Outcome("verified", None, *figures), []
+
+
+def _acting_rules(policy: Policy) -> dict[str, Rule]:
+    return {name: rule for name, rule in asdict(policy).items() if rule.action != "record"}
 
 
 def _measured_again(

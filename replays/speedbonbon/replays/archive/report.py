@@ -9,6 +9,7 @@ from string import Template
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.replays.archive import plots
+from speedbonbon.replays.archive.columns import meets_sql
 from speedbonbon.replays.fairplay.policy import Policy, Rule
 from speedbonbon.replays.text import printable
 
@@ -85,10 +86,10 @@ def _rejections(db: DuckDBPyConnection) -> str:
 
 def _signal(db: DuckDBPyConnection, signal: str, rule: Rule) -> str:
     values = "SELECT value FROM measurements WHERE signal = ?"
-    sign = "<" if rule.low_is_suspect else ">="
+    is_past = meets_sql("value", rule)
     [(measured, past, usual_most)] = db.execute(
-        f"SELECT count(), count_if(value {sign} ?), quantile(value, 0.995) FROM ({values})",
-        [rule.threshold, signal],
+        f"SELECT count(), count_if({is_past}), quantile(value, 0.995) FROM ({values})",
+        [signal],
     ).fetchall()
     suspect = f"{'below' if rule.low_is_suspect else 'at or above'} {rule.threshold:g}"
     if not measured:

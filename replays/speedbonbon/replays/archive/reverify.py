@@ -1,29 +1,35 @@
 """Judges a whole archive again, a file at a time on every core."""
 
 import functools
+import json
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.answers import rows_of
 from speedbonbon.replays.archive.layout import RULESETS_FILE
-from speedbonbon.replays.archive.rejudge import Outcome, Rejudge, Stored
+from speedbonbon.replays.archive.rejudge import (
+    MODES,
+    Outcome,
+    Rejudge,
+    Stored,
+    figures_of,
+    signals_change_nothing_sql,
+)
 from speedbonbon.replays.archive.snapshot import reading, rulesets_in
 from speedbonbon.replays.fairplay.policy import Policy
-
-_QUERY = f"""
-    SELECT {", ".join(Outcome._fields + Stored._fields)}
-    FROM (SELECT *, [flag.signal FOR flag IN flags] AS signals_flagged FROM runs)
-"""
-_OUTCOME_CELLS = len(Outcome._fields)
-_LOG_CELL = _OUTCOME_CELLS + Stored._fields.index("log")
+from speedbonbon.replays.verdict import Result
+from speedbonbon.replays.verifier import verify
 
 # Below this, starting the processes takes longer than they save.
-_LEAST_BYTES_FOR_PROCESSES = 16 * 2**20
+_LEAST_FILES_FOR_PROCESSES = 6
 
 
 class Change(NamedTuple):
@@ -50,8 +56,7 @@ def reverify(
     """The findings of each of these files of `runs`, in order."""
     judge_file = functools.partial(_judge_file, folder, policy)
     if jobs is None:
-        is_small = sum(file.stat().st_size for file in files) < _LEAST_BYTES_FOR_PROCESSES
-        jobs = 1 if is_small else _usable_cores()
+        jobs = _usable_cores() if len(files) >= _LEAST_FILES_FOR_PROCESSES else 1
     if jobs == 1:
         yield from map(judge_file, files)
         return
@@ -64,23 +69,56 @@ def reverify(
 
 
 def _judge_file(folder: Path, policy: Policy, file: Path) -> Findings:
-    judged = without_log = 0
-    changes = []
     with reading(runs=[file], rulesets=[folder / RULESETS_FILE]) as db:
         db.execute("SET threads = 1")
-        rejudge = Rejudge(rulesets_in(db), policy)
-        for row in rows_of(db.execute(_QUERY)):
-            before, run = Outcome._make(row[:_OUTCOME_CELLS]), Stored._make(row[_OUTCOME_CELLS:])
-            if row[_LOG_CELL] is None:
-                without_log += 1
+        rulesets = rulesets_in(db)
+        judged, doubtful = _sift(db, rulesets, policy)
+        changes = list(_changes(db, Rejudge(rulesets, policy), doubtful)) if doubtful else []
+        [(runs,)] = db.execute("SELECT count() FROM runs").fetchall()
+    return Findings(judged, runs - judged, changes)
+
+
+def _sift(
+    db: DuckDBPyConnection, rulesets: Mapping[str, Ruleset], policy: Policy
+) -> tuple[int, list[int]]:
+    """Replay every log. Return how many there are, and the verdicts that need a closer look.
+
+    Fetching all that judging needs would take as long as the replay, and few runs change.
+    """
+    db.execute(
+        f"""
+        SELECT verdict_seq, {signals_change_nothing_sql(policy)},
+            ruleset, mode, unhex(seed), log, claimed_score, score, pairs, longest_chain, play_ms
+        FROM runs WHERE log IS NOT NULL
+        """
+    )
+    judged, doubtful = 0, []
+    for row in rows_of(db):
+        seq, signals_change_nothing, ruleset, mode, seed, log, claim = row[:7]
+        judged += 1
+        if signals_change_nothing:
+            result = verify(rulesets[ruleset], MODES[mode], seed, log, claim)
+            if isinstance(result, Result) and figures_of(result) == row[7:]:
                 continue
-            judged += 1
-            after, signals = rejudge(run, before)
-            if after != before:
-                changes.append(
-                    Change(run.run_id, run.player_id, run.standing, before, after, signals)
-                )
-    return Findings(judged, without_log, changes)
+        doubtful.append(seq)
+    return judged, doubtful
+
+
+def _changes(db: DuckDBPyConnection, rejudge: Rejudge, seqs: list[int]) -> Iterator[Change]:
+    db.execute(
+        f"""
+        SELECT {", ".join(Outcome._fields + Stored._fields)}
+        FROM (SELECT *, [flag.signal FOR flag IN flags] AS signals_flagged FROM runs)
+        WHERE verdict_seq IN (SELECT unnest(?::JSON::BIGINT[])) ORDER BY verdict_seq
+        """,
+        [json.dumps(seqs)],
+    )
+    split = len(Outcome._fields)
+    for row in rows_of(db):
+        before, run = Outcome._make(row[:split]), Stored._make(row[split:])
+        after, signals = rejudge(run, before)
+        if after != before:
+            yield Change(run.run_id, run.player_id, run.standing, before, after, signals)
 
 
 def _usable_cores() -> int:

@@ -35,6 +35,9 @@ PART_BYTES: Final = 32 * 2**20
 
 _ROWS_PER_APPEND = 256  # An append holds the GIL.
 
+# A folder above the archive may be named like a partition.
+_FILES = "read_parquet($1, hive_partitioning = false)"
+
 _encode = msgspec.json.Encoder().encode
 
 
@@ -94,7 +97,7 @@ class ArchiveWriter:
         for table in (Table.CHAINS, Table.RUNS):
             file, query = part.file(self._folder, table), f"FROM new_{table}"
             if file.exists():
-                kept = "FROM read_parquet(?) ANTI JOIN new_runs USING (verdict_seq)"
+                kept = f"FROM {_FILES} ANTI JOIN new_runs USING (verdict_seq)"
                 self._write(file, f"{kept} UNION ALL {query}", _pattern(file))
             else:
                 self._write(file, query)
@@ -108,7 +111,7 @@ class ArchiveWriter:
         ]
 
     def remove(self, file: Path, run_ids: Sequence[str]) -> None:
-        query = "FROM read_parquet(?) WHERE run_id NOT IN (SELECT unnest(?::VARCHAR[]))"
+        query = f"FROM {_FILES} WHERE run_id NOT IN (SELECT unnest($2::VARCHAR[]))"
         self._write(file, query, _pattern(file), run_ids)
 
     def withheld(self, day: date) -> list[int]:
@@ -176,7 +179,7 @@ class ArchiveWriter:
     ) -> list[Any]:
         if not files:
             return []
-        query = f"SELECT DISTINCT {column} FROM read_parquet($1) WHERE {condition} ORDER BY 1"
+        query = f"SELECT DISTINCT {column} FROM {_FILES} WHERE {condition} ORDER BY 1"
         found = self._db.execute(query, [list(map(_pattern, files)), *parameters]).fetchnumpy()
         return list(found[column].tolist())
 

@@ -1,0 +1,215 @@
+"""`sql`, `report`, `export` and `reverify`, on what a real server has archived."""
+
+import csv
+import io
+import json
+import re
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+
+from speedbonbon.engine import Key, Mode
+from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.log import Press, decode, encode
+from speedbonbon.replays.rhythms import Fixed
+from speedbonbon.service.callers import Role
+from speedbonbon.service.cli.main import main
+from speedbonbon.service.client import Client
+from speedbonbon.v1.run_pb2 import Run
+from tests.service.harness import DAY, HOUR, Server
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "analysis.md").read_text()
+QUESTIONS = re.findall(r"^### \d+\. ([^\n]+)\n.*?```sql\n(.*?)```", MANUAL, re.M | re.S)
+AWKWARD_IDS = ("=1+1", "@sum", "-2", "<script>", "red\x1b[31m", 'a,"b"')
+
+
+def submit_wrong_keys(server, player, version):
+    with Client(server.address, server.token(player), client_version=version) as client:
+        run = client.start_run(Mode.ENDLESS)
+        kind, events = decode(server.game(run, 30).log)
+        wrong = [e._replace(key=Key.DOWN) if isinstance(e, Press) else e for e in events]
+        server.clock.advance(HOUR)
+        client.submit_run(run.run_id, encode(kind, wrong))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Three days of simulated play. The last day's daily is not final."""
+    folder = tmp_path_factory.mktemp("analysis")
+    five = folder / "five.toml"
+    five.write_text('id = "five-1"\ncolours = 5\nfall_times_ms = [600, 300]\n')
+    server = Server(folder / "data", ruleset_files=str(five)).start()
+    try:
+        for player in AWKWARD_IDS:
+            server.play(player, pairs=55)
+        server.play("=1+1", Mode.DAILY, pairs=35)
+        server.play("metronome", pairs=60, rhythm=Fixed())
+        submit_wrong_keys(server, "forgiven", "2.0")
+        submit_wrong_keys(server, "rejected", "2.1")
+        server.moderator.rejudge_runs("2.0")
+        server.clock.advance(DAY)
+        server.play("=1+1", pairs=20)
+        server.restart(down_ms=DAY, ruleset="five-1")
+        server.play("five", pairs=30)
+        server.play("early", Mode.DAILY)
+    finally:
+        server.stop()
+    return server.data
+
+
+def run(*arguments, code=0, **options):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
+    assert result.exit_code == code, result.output
+    return result
+
+
+def sql(data, query, *flags, **options):
+    return run("sql", "--data", data, query, *flags, **options).stdout
+
+
+def records(data, query):
+    return json.loads(sql(data, query, "--format", "json"))
+
+
+def test_the_manual_has_ten_questions():
+    assert len(QUESTIONS) == 10
+
+
+@pytest.mark.parametrize("query", [query for _, query in QUESTIONS], ids=lambda _: "question")
+def test_each_question_of_the_manual_has_an_answer(data, query):
+    assert records(data, query)
+
+
+def test_the_manual_names_every_column(data):
+    columns = records(data, "SELECT column_name FROM duckdb_columns WHERE table_name != 'rulesets'")
+    assert len(columns) > 60
+    assert [c["column_name"] for c in columns if f"`{c['column_name']}`" not in MANUAL] == []
+
+
+def test_a_forgiven_run_shows_both_verdicts_and_has_chains(data):
+    [row] = records(data, "SELECT * FROM runs WHERE forgiven")
+    assert (row["status"], row["first_reason"]) == ("verified", "INPUT_MISMATCH")
+    points = f"SELECT sum(points) AS points FROM chains WHERE run_id = '{row['run_id']}'"
+    assert records(data, points) == [{"points": row["score"]}]
+
+
+def test_a_player_id_stays_text(data):
+    query = f"SELECT player_id AS who, -1 FROM runs ORDER BY verdict_seq LIMIT {len(AWKWARD_IDS)}"
+    _, *rows = csv.reader(io.StringIO(sql(data, query, "--format", "csv", color=True)))
+    assert rows == [[who, "-1"] for who in ("'=1+1", "'@sum", "'-2", *AWKWARD_IDS[3:])]
+    assert tuple(row["who"] for row in records(data, query)) == AWKWARD_IDS
+    table = sql(data, query, color=True)
+    assert "\x1b" not in table
+    assert r"red\x1b[31m" in table
+
+
+def test_a_table_says_when_it_is_cut(data):
+    lines = sql(data, "-", "--max-rows", 2, input="SELECT range * 10 AS n FROM range(3);")
+    assert lines.splitlines()[:4] == [" n", "--", " 0", "10"]
+    assert "the first 2 rows" in lines
+
+
+def test_the_files_ending_chooses_the_format(data, tmp_path):
+    sql(data, "PIVOT runs ON mode USING count() GROUP BY ruleset", "-o", tmp_path / "a.parquet")
+    assert pd.read_parquet(tmp_path / "a.parquet")["daily"].sum() == 2
+    sql(data, "SELECT 'nan'::DOUBLE AS x, 'a'::BLOB AS y", "-o", tmp_path / "a.jsonl")
+    assert (tmp_path / "a.jsonl").read_text() == '{"x": null, "y": "YQ=="}\n'
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["SELECT scor FROM runs"], '"score"'),
+        (["SELEC 1"], "syntax error"),
+        ([""], "one query, not 0"),
+        (["SELECT 1; SELECT 2"], "one query, not 2"),
+        (["COPY runs TO 'x.csv'"], "read-only"),
+        (["COPY (PIVOT runs ON mode) TO 'x.csv'"], "read-only"),
+        (["SELECT 1 AS a, 2 AS a", "--format", "json"], "rename"),
+        (["SELECT 1", "-o", "no/such.csv"], "Cannot write no/such.csv"),
+        (["SELECT 1", "--archive", "."], "is not an archive"),
+    ],
+)
+def test_a_mistake_is_explained(data, tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    assert message in run("sql", "--data", data, *arguments, code=2).stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_report_is_one_page_that_needs_nothing_else(data, tmp_path):
+    run("report", "--archive", data / "archive", "-o", tmp_path / "report.html")
+    page = (tmp_path / "report.html").read_text()
+    figures = {re.search("<h3>(.*?)<", f)[1]: f for f in page.split("<figure>")[1:]}
+    plotted = {title for title, figure in figures.items() if "<svg" in figure}
+    assert plotted >= {"Scores: endless, five-1", "Chain lengths", "Survival by heat"}
+    assert "INPUT_MISMATCH" in figures["Rejections by reason"]
+    assert re.search(r">1 of \d+ runs are below", figures["machine_rhythm"])
+    assert figures.keys() >= set(Policy.__struct_fields__)
+    assert "&lt;script&gt;" in page
+    assert not re.search(r"<script|<link|src=|href=\"[^#]|url\([^#]", page)
+
+
+def test_every_command_reads_an_archive_without_runs(server):
+    server.do_chores()
+    assert "No run has been judged" in run("report", "--data", server.data, "-o", "-").stdout
+    assert records(server.data, "FROM survival") == []
+    assert "Exported 0 runs" in run("export", "--data", server.data).stderr
+    assert "Judged 0 runs" in run("reverify", "--data", server.data).stderr
+
+
+def test_exported_runs_verify_as_they_stand(data, tmp_path):
+    file, ruleset = tmp_path / "all.jsonl", tmp_path / "all.five-1.toml"
+    told = run("export", "--data", data, "-o", file).stderr
+    assert "Exported 12 runs; skipped 1 without a log" in told
+    assert f"--ruleset {ruleset}" in told
+    lines = run("verify", "--json", "--ruleset", ruleset, file, code=1).stdout.splitlines()
+    assert {v["id"]: v.get("result", {}).get("score") for v in map(json.loads, lines)} == {
+        row["run_id"]: row["score"] for row in records(data, "FROM runs WHERE log NOT NULL")
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "condition"),
+    [
+        (["--player", "=1+1", "--mode", "endless"], "player_id = '=1+1' AND mode = 'endless'"),
+        (["--standing", "held", "--standing", "rejected"], "standing IN ('held', 'rejected')"),
+        (["--since", "2027-01-16", "--until", "2027-01-16"], "day = '2027-01-16'"),
+        (["--where", "forgiven OR false -- why"], "forgiven"),
+        (["--top", 1, "--until", "2027-01-16"], "day < '2027-01-17' ORDER BY score DESC LIMIT 1"),
+    ],
+)
+def test_export_selects(data, flags, condition):
+    lines = run("export", "--data", data, *flags).stdout.splitlines()
+    expected = [row["run_id"] for row in records(data, f"FROM runs WHERE {condition}")]
+    assert [json.loads(line)["id"] for line in lines] == expected != []
+
+
+def test_show_reads_an_exported_run(data):
+    [row] = records(data, "FROM runs WHERE standing = 'held'")
+    replay = run("export", "--data", data, row["run_id"]).stdout
+    assert f"score {row['score']}" in run("show", "-", input=replay).stdout
+
+
+def test_reverify_finds_nothing_that_the_server_judged_today(data):
+    result = run("reverify", "--archive", data / "archive", "--set=policy.slow_motion.threshold=1")
+    assert result.stdout == ""
+    assert re.search("Judged 12 runs .*: 0 would change. Skipped 1 ", result.stderr)
+
+
+def test_a_moderator_applies_what_a_new_policy_changes(server):
+    run_id = server.play(pairs=60, rhythm=Fixed()).run_id
+    server.do_chores()
+    trial = ["reverify", "--data", server.data, "--set", "policy.machine_rhythm.action=record"]
+    change = json.loads(run(*trial, "--json").stdout)
+    assert (change["before"]["status"], change["after"]["status"]) == ("held", "verified")
+
+    apply = [*trial, "--apply", "--token", server.token("m", Role.MODERATOR), "--server"]
+    too_soon = run(*apply, server.address, code=1)
+    assert f"Not changed: {run_id}" in too_soon.stderr
+    server.restart(**{"policy.machine_rhythm.action": "record"})
+    assert "changed 1 run" in run(*apply, server.address).stderr
+    assert server.moderator.get_run(run_id).standing == Run.RANKED
+    server.do_chores()
+    assert run(*trial).stdout == ""
