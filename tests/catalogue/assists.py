@@ -45,7 +45,7 @@ async def copied_daily(player, hand):
     length = len(original.placements)
     copied = player.random.choice([length, player.random.randint(length // 2, length)])
     mind = minds.following(original.placements[:copied], then=minds.casual(player.random))
-    return await player.play_through(hand, mind, Mode.DAILY, cadence=8)
+    return await player.play_through(hands.steering_in_time(hand), mind, Mode.DAILY, cadence=8)
 
 
 async def daily_learnt_on_a_second_account(player, hand):
