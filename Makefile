@@ -9,7 +9,7 @@ PROTO_OUT ?= proto
 .PHONY: demo test bench catalogue lint setup proto pins
 
 demo: setup
-	$(BIN)/speedbonbon demo
+	$(BIN)/speedbonbon demo --play
 
 test: setup
 	$(BIN)/pytest -n 2

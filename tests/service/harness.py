@@ -79,12 +79,12 @@ class Server:
         self._clients = {}
 
     def start(self, rebuild=False):
-        flags = {"data": str(self.data), "grpc": "127.0.0.1:0", "admin": "127.0.0.1:0"}
+        flags = {"data": str(self.data)} | dict.fromkeys(("grpc", "admin", "http"), "127.0.0.1:0")
         settings = load_settings(None, {}, flags | self.settings)
         stack = contextlib.AsyncExitStack()
         server = wait_for(stack.enter_async_context(running(settings, self.clock, rebuild=rebuild)))
         self._stack = stack
-        self.app, self._housekeeping, self.address, self.admin = server
+        self.app, self._housekeeping, self.address, self.admin, self.http = server
         # Chores run when a test says so, and never by chance.
         wait_for(self._housekeeping.stop())
         return self
@@ -146,7 +146,7 @@ class Server:
         entries = self.reader.get_leaderboard(board, page_size=1000).entries
         return [(entry.player_id, entry.score) for entry in entries]
 
-    def http(self, path):
+    def probe(self, path):
         return http_get(f"http://{self.admin}{path}")
 
     def metric(self, name, **labels):

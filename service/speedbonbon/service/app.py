@@ -10,6 +10,7 @@ from speedbonbon.service.config import Settings
 from speedbonbon.service.days import Calendar
 from speedbonbon.service.errors import StartupError, Unavailable
 from speedbonbon.service.feed import Feed
+from speedbonbon.service.guests import Guests
 from speedbonbon.service.judging import Judge
 from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY, load_secret
 from speedbonbon.service.metrics import Metrics
@@ -45,6 +46,7 @@ class App:
             local_key=local_key,
             jwks_file=settings.jwks_file,
         )
+        self.guests = Guests(settings, local_key) if settings.guests and local_key else None
         calendar = Calendar(settings.time_zone)
         self.database = Database(settings.data, metrics, memory_mib=settings.database_memory_mib)
         self.ledger = ledger = EmbeddedLedger(

@@ -17,16 +17,18 @@ from speedbonbon.service.config import ENV_PREFIX, Settings
 from speedbonbon.service.errors import StartupError
 from speedbonbon.service.keys import TOKEN_KEY, load_secret
 
+_PORTS = ("grpc", "admin", "http")
+
 
 class ChildServer:
     def __init__(
         self, data: Path, *, settings: Mapping[str, object] | None = None, flags: Sequence[str] = ()
     ) -> None:
         self.data = data
-        self.grpc = self.admin = ""
+        self.grpc = self.admin = self.http = ""
         self._key = load_secret(data / TOKEN_KEY)
         self.log_file = data / "server.log"
-        chosen = {"data": data, "grpc": "127.0.0.1:0", "admin": "127.0.0.1:0", **(settings or {})}
+        chosen = {"data": data, **dict.fromkeys(_PORTS, "127.0.0.1:0"), **(settings or {})}
         command = [sys.executable, "-m", "speedbonbon.service", "serve", *flags]
         command += [f"--set={key}={value}" for key, value in chosen.items()]
         environment = {
@@ -35,7 +37,9 @@ class ChildServer:
             if not k.startswith(ENV_PREFIX) or k == ENGINE_VARIABLE
         }
         with self.log_file.open("wb") as log:
-            self.process = subprocess.Popen(command, stderr=log, env=environment)
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.DEVNULL, stderr=log, env=environment
+            )
 
     def __enter__(self) -> Self:
         try:
@@ -53,7 +57,7 @@ class ChildServer:
             text = self.log_file.read_text()
             for line in text.splitlines(keepends=True):
                 if '"event":"ready"' in line and line.endswith("\n"):
-                    self.grpc, self.admin = (json.loads(line)[key] for key in ("grpc", "admin"))
+                    self.grpc, self.admin, self.http = (json.loads(line)[key] for key in _PORTS)
                     return self
             if ended:
                 raise StartupError(f"The server did not start: {text.strip()}")

@@ -1,6 +1,7 @@
 """Settings, from a TOML file, then `SPEEDBONBON_*` variables, then flags."""
 
 import difflib
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args, get_origin
@@ -29,6 +30,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     tls_certificate: Path | None = None
     tls_key: Path | None = None
 
+    cors_origins: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ("127.0.0.1",)
+
+    guests: bool = False
+    guests_per_hour: Count = 20
     audience: Annotated[str, msgspec.Meta(min_length=1)] = "speedbonbon"
     issuer: str | None = None
     jwks_file: Path | None = None
@@ -73,6 +79,14 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("`tls_certificate` and `tls_key` must be set together")
         if not self.local_tokens and self.jwks_file is None:
             raise ValueError("without `local_tokens`, set `jwks_file`, or nobody can call")
+        if self.guests and not self.local_tokens:
+            raise ValueError("`guests` get local tokens, so `local_tokens` must be on")
+        for origin in self.cors_origins:
+            if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/*A-Z]+", origin):
+                raise ValueError(
+                    f"`cors_origins` takes origins such as https://game.example, in lower case "
+                    f"and without a path, not {origin!r}"
+                )
         try:
             ZoneInfo(self.time_zone)
         except (ZoneInfoNotFoundError, ValueError, OSError):
@@ -136,7 +150,7 @@ def _put(values: dict[str, Any], key: str, value: object, *, source: str, folder
         similar = difflib.get_close_matches(key.rpartition(".")[2].lower(), KEYS, n=1)
         hint = f" Did you mean `{similar[0]}`?" if similar else ""
         raise InputError(f"{source}: unknown setting {key!r}.{hint}")
-    if isinstance(value, str) and KEYS[key] == tuple[Path, ...]:
+    if isinstance(value, str) and get_origin(KEYS[key]) is tuple:
         value = [part.strip() for part in value.split(",") if part.strip()]
 
     if get_origin(KEYS[key]) is Literal or KEYS[key] is Evidence:

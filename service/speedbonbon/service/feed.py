@@ -32,6 +32,8 @@ class Feed:
     def __init__(self, ledger: Ledger, projections: Projections) -> None:
         self._ledger = ledger
         self._projections = projections
+        self.closed = False
+        """Ends the streams, which would otherwise hold up a stop."""
 
     def cursor_at(self, seq: int) -> str:
         return f"{self._ledger.epoch}.{seq:x}"

@@ -61,6 +61,8 @@ class Ledger(Protocol):
     async def start(self, player_id: str, request_id: str, admit: Admit) -> StoredRun:
         """Return the run that this request has started before, or else start one."""
 
+    async def player_state(self, player_id: str) -> PlayerState: ...
+
     async def append(self, append: Append, moves: bytes) -> bool:
         """Store the moves if the run is still open and they begin where its bytes end."""
 

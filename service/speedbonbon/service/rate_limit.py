@@ -1,4 +1,4 @@
-"""A token bucket for each player."""
+"""A token bucket for each caller."""
 
 import math
 
@@ -8,8 +8,8 @@ _PLAYERS_KEPT = 100_000
 
 
 class RateLimit:
-    def __init__(self, per_second: float, burst: int) -> None:
-        self._per_second = per_second
+    def __init__(self, per_second: float, burst: int, message: str) -> None:
+        self._message = message
         self._interval_ms = 1000 / per_second
         self._burst = burst
         # When each bucket is full again. Two generations bound the memory: a player who was
@@ -24,10 +24,9 @@ class RateLimit:
         if wait_ms > 0.001:
             raise ResourceExhausted(
                 "RATE_LIMITED",
-                f"A player's rate limit is {self._per_second:g} calls a second, "
-                f"in bursts of {self._burst}.",
+                self._message,
                 retry_ms=math.ceil(wait_ms),
-                limit=self._per_second,
+                limit=self._burst,
             )
         if len(self._full_ms) >= _PLAYERS_KEPT:
             self._older, self._full_ms = self._full_ms, {}

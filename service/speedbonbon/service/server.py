@@ -19,6 +19,7 @@ from speedbonbon.service.config import Settings
 from speedbonbon.service.housekeeping import Housekeeping
 from speedbonbon.service.transport.admin import AdminServer
 from speedbonbon.service.transport.grpc_server import GrpcServer
+from speedbonbon.service.transport.http_server import HttpServer
 
 _STUCK_AFTER_S = 30
 
@@ -30,6 +31,7 @@ class Running(NamedTuple):
     housekeeping: Housekeeping
     grpc: str
     admin: str
+    http: str
 
 
 class _Condition:
@@ -66,8 +68,8 @@ async def running(
         if compact:
             await app.database.rewrite()
 
-        grpc_server = GrpcServer(Gateway(app), settings)
-        address = await grpc_server.start()
+        gateway = Gateway(app)
+        grpc_server, http_server = GrpcServer(gateway, settings), HttpServer(gateway, settings)
 
         async def pulse() -> None:
             condition.pulse_s = time.monotonic()
@@ -77,11 +79,17 @@ async def running(
         housekeeping.chores[pulse] = 0.5
         housekeeping.start()
         stack.push_async_callback(housekeeping.stop)
-        stack.push_async_callback(grpc_server.stop)
+
+        async def stop_serving() -> None:
+            app.feed.closed = True
+            await asyncio.gather(grpc_server.stop(), http_server.stop())
+
+        stack.push_async_callback(stop_serving)
+        addresses = await grpc_server.start(), admin.address, await http_server.start()
         condition.phase = None
         await pulse()
         try:
-            yield Running(app, housekeeping, address, admin.address)
+            yield Running(app, housekeeping, *addresses)
         finally:
             condition.phase = "stopping"
             log.info("stopping")
@@ -102,6 +110,9 @@ async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
         # What start-up made lives for good, and calls make next to no cycles.
         gc.freeze()
         gc.set_threshold(20_000)
-        addresses = {"grpc": server.grpc, "admin": server.admin}
+        addresses = {"grpc": server.grpc, "http": server.http, "admin": server.admin}
         log.info("ready", **addresses, data=str(settings.data), engine=IMPLEMENTATION)
+        if settings.guests:
+            scheme = "https" if settings.tls_key else "http"
+            print(f"Play at {scheme}://{server.http.replace('0.0.0.0', '127.0.0.1')}/", flush=True)
         await stop.wait()

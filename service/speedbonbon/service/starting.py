@@ -5,6 +5,8 @@ import secrets
 from datetime import date
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.service.config import Settings
@@ -50,7 +52,14 @@ class Starter:
         self._daily_secret = daily_secret
 
     async def start(
-        self, player_id: str, mode: Mode, request_id: str, client_version: str, witnessed: bool
+        self,
+        player_id: str,
+        mode: Mode,
+        request_id: str,
+        client_version: str,
+        witnessed: bool,
+        *,
+        validate_only: bool = False,
     ) -> StoredRun:
         check_size("request_id", request_id, _MAX_REQUEST_ID_BYTES)
         check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
@@ -85,6 +94,9 @@ class Starter:
                 played_before=player.endless_played if endless else 0,
             ), firsts
 
+        if validate_only:
+            start, _ = admit(await self._ledger.player_state(player_id))
+            return StoredRun(replace(start, run_id="", seed=b""))
         run = await self._ledger.start(player_id, request_id, admit)
         if (run.start.mode, run.start.witnessed) != (mode, witnessed):
             raise InvalidArgument(

@@ -179,7 +179,7 @@ def test_a_folder_that_cannot_be_written_holds_up_no_call(make_server, tmp_path)
     server = make_server(archive=str(obstacle / "archive"))
     server.do_chores()
     server.play("a")
-    assert server.http("/readyz")[0] == 200
+    assert server.probe("/readyz")[0] == 200
     assert server.metric("speedbonbon_archive_updated_timestamp_seconds") == 0
     obstacle.unlink()
     server.do_chores()

@@ -37,12 +37,12 @@ def test_a_failed_submit_can_be_sent_again(server, durably):
     for _ in range(1 if durably else 2):
         with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
             server.client().submit_run(run.run_id, game.log)
-    assert (server.http("/readyz")[0], server.http("/healthz")[0]) == (503, 200)
+    assert (server.probe("/readyz")[0], server.probe("/healthz")[0]) == (503, 200)
 
     server.clock.advance(2 * DAY)
     assert server.client().get_run(run.run_id).state == (Run.JUDGED if durably else Run.OPEN)
     server.do_chores()
-    assert server.http("/readyz")[0] == 200
+    assert server.probe("/readyz")[0] == 200
     assert server.client().submit_run(run.run_id, game.log).status == Verdict.VERIFIED
     assert server.standings() == [("p", game.score)]
     assert server.client().get_player_stats().runs == 1

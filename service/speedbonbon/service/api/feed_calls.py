@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller
-from speedbonbon.service.errors import overloaded
+from speedbonbon.service.errors import Unavailable, overloaded
 from speedbonbon.service.facts import Action, Decision, Erasure
 from speedbonbon.service.feed import Item
 from speedbonbon.service.paging import page_size
@@ -50,12 +50,13 @@ class FeedCalls:
         self._watchers += 1
         try:
             speak_at, was_caught_up = 0.0, False
-            while True:
+            while not self._feed.closed:
                 page, position = await self._page(position, _WATCHED_AT_ONCE)
                 if page.changes or page.caught_up > was_caught_up or time.monotonic() >= speak_at:
                     yield page
                     speak_at, was_caught_up = time.monotonic() + _QUIET_S, page.caught_up
                 await asyncio.sleep(_POLL_S if page.caught_up else 0)
+            raise Unavailable("STOPPING", "The server is stopping.")
         finally:
             self._watchers -= 1
 

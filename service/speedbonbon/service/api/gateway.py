@@ -10,6 +10,7 @@ from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 
 from speedbonbon.service.api.admin_service import AdminService
+from speedbonbon.service.api.guest_service import GuestService
 from speedbonbon.service.api.intake import Intake, Receive
 from speedbonbon.service.api.leaderboard_service import LeaderboardService
 from speedbonbon.service.api.methods import Handler
@@ -18,6 +19,7 @@ from speedbonbon.service.api.review_service import ReviewService
 from speedbonbon.service.api.run_service import RunService
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role
+from speedbonbon.service.clock import Instant
 from speedbonbon.service.errors import (
     InvalidArgument,
     PermissionDenied,
@@ -49,8 +51,11 @@ class Route(NamedTuple):
 class Gateway:
     def __init__(self, app: App) -> None:
         self._app = app
-        self._rate_limit = RateLimit(app.settings.calls_per_second, app.settings.call_burst)
-        self._intake = Intake()
+        rate, burst = app.settings.calls_per_second, app.settings.call_burst
+        self._rate_limit = RateLimit(
+            rate, burst, f"A player's rate limit is {rate:g} calls a second, in bursts of {burst}."
+        )
+        self.intake = Intake()
         self.in_flight = 0
         app.metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
         services: list[Any] = [
@@ -59,6 +64,7 @@ class Gateway:
             LeaderboardService(app),
             ReviewService(app),
             AdminService(app),
+            GuestService(app),
         ]
         self.routes = [
             Route(
@@ -75,11 +81,14 @@ class Gateway:
             for method in service.descriptor.methods
         ]
 
-    async def call(self, route: Route, authorization: str | None, receive: Receive) -> Message:
-        """Answer one call, or raise a `ServiceError`."""
+    async def call(self, route: Route, credential: str | None, receive: Receive) -> Message:
+        """Answer one call, or raise a `ServiceError`.
+
+        `credential` is the header `authorization`, or for a route without roles the address.
+        """
         request, began = None, time.perf_counter()
         try:
-            caller, request = await self._admit(route, authorization, receive)
+            caller, request = await self._admit(route, credential, receive)
             self.in_flight += 1
             try:
                 reply: Message = await route.handler(caller, request)
@@ -93,33 +102,46 @@ class Gateway:
         return reply
 
     async def stream(
-        self, route: Route, authorization: str | None, receive: Receive
+        self, route: Route, credential: str | None, receive: Receive
     ) -> AsyncGenerator[Message, None]:
         """As `call`. The stream ends with an error when its token expires."""
         request = None
         try:
-            caller, request = await self._admit(route, authorization, receive)
+            caller, request = await self._admit(route, credential, receive)
             async with contextlib.aclosing(route.handler(caller, request)) as replies:
                 async for reply in replies:
-                    self._app.authenticator.caller(authorization, self._app.clock.now().wall_ms)
+                    self._caller(route, credential, self._app.clock.now())
                     yield reply
         except Exception as cause:
             raise self._refusal(route, request, cause) from None
 
-    async def _admit(
-        self, route: Route, authorization: str | None, receive: Receive
-    ) -> tuple[Caller, Message]:
-        """The request is received only from a caller who may make it."""
-        app, now = self._app, self._app.clock.now()
-        caller = app.authenticator.caller(authorization, now.wall_ms)
+    def check_caller(self, route: Route, credential: str | None) -> None:
+        """For a transport that cannot put off reading the request."""
+        try:
+            self._caller(route, credential, self._app.clock.now())
+        except ServiceError as error:
+            raise self._refusal(route, None, error) from None
+
+    def _caller(self, route: Route, credential: str | None, now: Instant) -> Caller:
+        if not route.roles:
+            return Caller(f"address {credential}", frozenset())
+        caller = self._app.authenticator.caller(credential, now.wall_ms)
         if caller.roles.isdisjoint(route.roles):
             roles = " or ".join(sorted(route.roles))
             raise PermissionDenied("ROLE_MISSING", f"{route.name} takes the role {roles}.")
-        body = await self._intake.receive(caller.player_id, receive)
+        return caller
+
+    async def _admit(
+        self, route: Route, credential: str | None, receive: Receive
+    ) -> tuple[Caller, Message]:
+        """The request is received only from a caller who may make it."""
+        app, now = self._app, self._app.clock.now()
+        caller = self._caller(route, credential, now)
+        body = await self.intake.receive(caller.player_id, receive)
         if self.in_flight >= app.settings.calls_in_flight:
             raise overloaded("calls", app.settings.calls_in_flight)
         # The other roles are the operator's own services and staff.
-        if caller.roles == _PLAYER_ONLY:
+        if caller.roles <= _PLAYER_ONLY:
             cost = 1 + len(body) // _BYTES_PER_CALL
             self._rate_limit.spend(caller.player_id, cost, now.steady_ms)
         return caller, _parse(route, body)

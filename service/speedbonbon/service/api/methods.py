@@ -23,3 +23,8 @@ def for_roles(handler: Handler, *roles: Role) -> Method:
 
 def for_anyone(handler: Handler) -> Method:
     return Method(handler, ANY_ROLE)
+
+
+def without_token(handler: Handler) -> Method:
+    """The handler's caller has no role, and the caller's address for an id."""
+    return Method(handler, frozenset())

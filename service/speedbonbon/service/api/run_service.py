@@ -46,7 +46,10 @@ class RunService:
             request.request_id,
             request.client_version,
             request.witnessed,
+            validate_only=request.validate_only,
         )
+        if request.validate_only:
+            return await run_message(self._app, caller, run)
         return await self._resumable(caller, run)
 
     async def append_moves(

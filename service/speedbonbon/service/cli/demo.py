@@ -1,6 +1,11 @@
 """`speedbonbon demo`."""
 
+import contextlib
+import os
+import signal
+import sys
 import tempfile
+import webbrowser
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
@@ -11,6 +16,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from speedbonbon.service.callers import Role
 from speedbonbon.service.child_server import ChildServer
 from speedbonbon.service.cli.demo_players import PLAYERS, Player
 from speedbonbon.service.client import CallError, Client
@@ -22,18 +28,38 @@ _COLOURS = {Verdict.VERIFIED: "green", Verdict.HELD: "yellow", Verdict.REJECTED:
 
 
 @click.command("demo")
-def command() -> None:
+@click.option("--play", is_flag=True, help="Then keep serving, with the game open for you to play.")
+def command(play: bool) -> None:
     """Start a server, and watch simulated players play and cheat against it."""
     console = Console(highlight=False)
     try:
-        with tempfile.TemporaryDirectory() as folder, ChildServer(Path(folder)) as server:
-            console.print(f"A server with the default settings listens on {server.grpc}.")
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            ChildServer(Path(folder), flags=["--guests"]) as server,
+        ):
+            console.print(f"A server with every check on listens on {server.grpc}.")
             console.print(f"{len(PLAYERS)} simulated players play in real time, for about 20 s.\n")
             with server.client("bystander") as bystander:
                 _play_all(console, server, bystander)
                 _print_boards(console, bystander)
+            if play:
+                _stay(server)
     except StartupError as error:
         raise click.ClickException(str(error)) from error
+
+
+def _stay(server: ChildServer) -> None:
+    page = f"http://{server.http}/"
+    token = server.token("demo-moderator", Role.MODERATOR)
+    click.echo(f"\nReview held runs at {page}review.html#token={token}")
+    click.echo(f"\nYour turn: play at {page}\nCtrl-C ends the demo and deletes its data.")
+    # Without a screen, `webbrowser` would start a text browser in this terminal.
+    has_screen = sys.platform == "darwin" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    if has_screen and sys.stdout.isatty():
+        webbrowser.open(page)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        server.process.wait()
 
 
 def _play_all(console: Console, server: ChildServer, bystander: Client) -> None:

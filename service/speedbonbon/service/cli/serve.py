@@ -17,7 +17,10 @@ from speedbonbon.service.server import serve
 
 @click.command("serve")
 @click.option("--grpc", metavar="HOST:PORT", help="For clients.  [default: 127.0.0.1:50051]")
-@click.option("--http", metavar="HOST:PORT", help="Reserved for browsers; nothing listens on it.")
+@click.option("--http", metavar="HOST:PORT", help="For browsers.  [default: 127.0.0.1:8080]")
+@click.option(
+    "--guests", flag_value="true", default=None, help="Let visitors pick a name and play."
+)
 @click.option(
     "--admin", metavar="HOST:PORT", help="For metrics and probes.  [default: 127.0.0.1:9464]"
 )

@@ -108,24 +108,25 @@ class EmbeddedLedger:
         await self._turn_for(key)
         if request_id and (run := await self._find_request(key, player_id, request_id)):
             return run
-        state, today = self._state, self.today()
-        if len(state.open) >= self._max_open_runs:
+        if len(self._state.open) >= self._max_open_runs:
             raise ResourceExhausted(
                 "SERVER_FULL",
                 f"The server is at its limit of {self._max_open_runs} open runs.",
                 retry_ms=5000,
                 limit=self._max_open_runs,
             )
-        start, firsts = admit(
-            PlayerState(
-                self.now(),
-                today,
-                state.open_by_player.get(player_id, ()),
-                *state.day_of(player_id, today),
-            )
-        )
+        start, firsts = admit(self._player_state(player_id))
         await self._committer.commit(key, [(fact, None) for fact in (*firsts, start)])
         return StoredRun(start)
+
+    async def player_state(self, player_id: str) -> PlayerState:
+        await self._turn_for(("player", player_id))
+        return self._player_state(player_id)
+
+    def _player_state(self, player_id: str) -> PlayerState:
+        state, today = self._state, self.today()
+        open_runs = state.open_by_player.get(player_id, ())
+        return PlayerState(self.now(), today, open_runs, *state.day_of(player_id, today))
 
     async def append(self, append: Append, moves: bytes) -> bool:
         await self._turn_for(append.run_id)

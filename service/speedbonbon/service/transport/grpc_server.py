@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import grpc
-from google.rpc import error_details_pb2, status_pb2
+from google.rpc import status_pb2
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
 from speedbonbon.service.config import Settings, split_address
-from speedbonbon.service.errors import InvalidArgument, ServiceError, StartupError, Unavailable
-
-ERROR_DOMAIN = "speedbonbon"
+from speedbonbon.service.errors import InvalidArgument, ServiceError, StartupError
+from speedbonbon.service.transport.details import details_of
 
 _OPTIONS = [
     # Otherwise a second server would silently share the port and take half of the calls.
@@ -41,8 +40,6 @@ class GrpcServer:
     def __init__(self, gateway: Gateway, settings: Settings) -> None:
         self._gateway = gateway
         self._settings = settings
-        self._streams: set[asyncio.Task[None]] = set()
-        self._stopping = False
         self._server = grpc.aio.server(options=_OPTIONS)
         self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -84,10 +81,6 @@ class GrpcServer:
     async def stop(self) -> None:
         """Refuse new calls, and finish those that were accepted."""
         await self._health.enter_graceful_shutdown()
-        # A stream never ends by itself, and its reader goes on from its cursor elsewhere.
-        self._stopping = True
-        for stream in self._streams:
-            stream.cancel()
         stopped = asyncio.create_task(self._server.stop(self._settings.shutdown_seconds))
         # Once all is answered, do not wait for callers who do not read their answers.
         idle_checks = 0
@@ -98,37 +91,26 @@ class GrpcServer:
         await stopped
 
     def _stream_handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        async def send_all(context: Context) -> None:
-            replies = self._gateway.stream(
-                route, _authorization(context), partial(_receive, context)
-            )
-            async with contextlib.aclosing(replies):
-                async for reply in replies:
-                    await context.write(reply.SerializeToString())
-
         async def handle(_: object, context: Context) -> None:
-            stream = asyncio.create_task(send_all(context))
-            self._streams.add(stream)
-            stream.add_done_callback(self._streams.discard)
+            receive = partial(_receive, context)
+            replies = self._gateway.stream(route, _authorization(context), receive)
             try:
-                await stream
+                async with contextlib.aclosing(replies):
+                    async for reply in replies:
+                        await context.write(reply.SerializeToString())
             except ServiceError as error:
                 await _abort(context, error)
-            except asyncio.CancelledError:
-                if not self._stopping:
-                    raise
-                # If it was cut off in the middle of a write, it cannot be told why.
-                with contextlib.suppress(grpc.aio.InternalError):
-                    await _abort(context, Unavailable("STOPPING", "The server is stopping."))
+            except grpc.aio.InternalError:
+                return  # The reader has gone.
 
         return grpc.stream_stream_rpc_method_handler(handle)
 
     def _handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        call = self._gateway.call
+        call, credential = self._gateway.call, _authorization if route.roles else _address
 
         async def handle(_: object, context: Context) -> bytes:
             try:
-                reply = await call(route, _authorization(context), partial(_receive, context))
+                reply = await call(route, credential(context), partial(_receive, context))
             except ServiceError as error:
                 await _abort(context, error)
             return reply.SerializeToString()
@@ -144,6 +126,10 @@ async def _receive(context: Context) -> bytes:
     return body
 
 
+def _address(context: Context) -> str:
+    return context.peer().rpartition(":")[0]
+
+
 def _authorization(context: Context) -> str | None:
     for key, value in context.invocation_metadata() or ():
         if key == "authorization":
@@ -152,18 +138,8 @@ def _authorization(context: Context) -> str | None:
 
 
 async def _abort(context: Context, error: ServiceError) -> NoReturn:
-    # gRPC keeps the error in a cycle, and its frames hold the request, which may be megabytes.
-    error.__traceback__ = error.__context__ = None
     code = grpc.StatusCode[error.code]
-    status = status_pb2.Status(code=code.value[0], message=error.message)
-    info = error_details_pb2.ErrorInfo(
-        reason=error.reason, domain=ERROR_DOMAIN, metadata=error.details
-    )
-    status.details.add().Pack(info)
-    if error.retry_ms is not None:
-        retry = error_details_pb2.RetryInfo()
-        retry.retry_delay.FromMilliseconds(error.retry_ms)
-        status.details.add().Pack(retry)
+    status = status_pb2.Status(code=code.value[0], message=error.message, details=details_of(error))
     trailers = (("grpc-status-details-bin", status.SerializeToString()),)
     await context.abort(code, error.message, trailers)
 
