@@ -1,0 +1,78 @@
+/** Builds elements from text and nodes only, so that no name can ever become markup. */
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An attribute that is `true` is set empty; one that is `false` or absent is left out.
+ *
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number | boolean | undefined>} [attributes]
+ * @param {Child[]} children
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value === true) made.setAttribute(name, "");
+    else if (value !== false && value !== undefined) made.setAttribute(name, String(value));
+  }
+  fill(made, ...children);
+  return made;
+}
+
+/**
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+}
+
+/**
+ * @param {string} label
+ * @param {() => unknown} onClick
+ * @param {Record<string, string | number | boolean | undefined>} [attributes]
+ */
+export function button(label, onClick, attributes = {}) {
+  const made = element("button", { type: "button", ...attributes }, label);
+  made.addEventListener("click", onClick);
+  return made;
+}
+
+/**
+ * @template {HTMLElement} [Kind=HTMLElement]
+ * @param {string} id
+ * @param {new () => Kind} [kind] Such as `HTMLCanvasElement`.
+ * @returns {Kind}
+ */
+export function byId(id, kind) {
+  const found = document.getElementById(id);
+  if (!(found instanceof (kind ?? HTMLElement))) throw new Error(`The page has no #${id}.`);
+  return /** @type {Kind} */ (found);
+}
+
+/**
+ * Leaves equal text alone, so it may be called every frame, also for a live region.
+ *
+ * @param {Element} target
+ * @param {string} text
+ */
+export function setText(target, text) {
+  if (target.textContent !== text) target.textContent = text;
+}
+
+/**
+ * A guest's name with the start of the tag, or any other player's id as it is.
+ *
+ * @param {string} playerId
+ */
+export function playerName(playerId) {
+  const guest = /^guest:(.+)#([0-9a-f]{4})[0-9a-f]*$/s.exec(playerId);
+  // `bdi` keeps a right-to-left name from reordering its neighbours.
+  return element(
+    "span",
+    { class: "player" },
+    element("bdi", {}, guest?.[1] ?? playerId),
+    guest && element("small", {}, `#${guest[2]}`),
+  );
+}
