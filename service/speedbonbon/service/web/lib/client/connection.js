@@ -1,0 +1,128 @@
+// Unary calls over Connect, in JSON.
+
+import { toBase64 } from "../bytes.js";
+import { backoffMs, wait } from "./backoff.js";
+import { CallError, errorFrom } from "./errors.js";
+
+/**
+ * Asked before every call. `refused` is the token that the server has just turned down, if any.
+ * @typedef {(refused?: string) => string | Promise<string>} TokenProvider
+ */
+
+/**
+ * @typedef {object} ConnectionOptions
+ * @property {string} [url] The server's HTTP address. By default the page's own origin.
+ * @property {string | TokenProvider} [token]
+ * @property {number} [retryMs] For how long a call is tried again before it throws: 10 s.
+ * @property {number} [timeoutMs] For one attempt: 10 s, and more for a large request.
+ * @property {typeof fetch} [fetch]
+ */
+
+const SLOWEST_UPLOAD_BYTES_PER_MS = 10;
+
+export class Connection {
+  #token;
+  #retryMs;
+  #timeoutMs;
+  #fetch;
+
+  /** @param {ConnectionOptions} options */
+  constructor({ url = location.origin, token = "", retryMs = 10_000, timeoutMs = 10_000, fetch }) {
+    this.url = url.replace(/\/+$/, "");
+    this.#token = typeof token === "string" ? () => token : token;
+    this.#retryMs = retryMs;
+    this.#timeoutMs = timeoutMs;
+    this.#fetch = fetch;
+  }
+
+  /**
+   * @param {string} method Such as "RunService/GetRun".
+   * @param {object} request
+   * @returns {Promise<unknown>}
+   */
+  async call(method, request, retryMs = this.#retryMs) {
+    const body = JSON.stringify(request, toWire);
+    const giveUpMs = performance.now() + retryMs;
+    for (let failures = 1; ; failures++) {
+      try {
+        return await this.#postWithToken(method, body);
+      } catch (error) {
+        if (!(error instanceof CallError && error.mayPass)) throw error;
+        const waitMs = backoffMs(failures, error.retryMs);
+        if (performance.now() + waitMs > giveUpMs) throw error;
+        await wait(waitMs);
+      }
+    }
+  }
+
+  /** @param {string} [refused] */
+  async token(refused) {
+    try {
+      return await this.#token(refused);
+    } catch (cause) {
+      if (cause instanceof CallError) throw cause;
+      // Whoever issues the tokens can have an outage too.
+      throw new CallError("unavailable", "No token could be had.", { cause });
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} body
+   */
+  async #postWithToken(method, body) {
+    const token = await this.token();
+    try {
+      return await this.#post(method, body, token);
+    } catch (error) {
+      if (!(error instanceof CallError && error.code === "unauthenticated")) throw error;
+      const renewed = await this.token(token);
+      if (renewed === token) throw error;
+      return this.#post(method, body, renewed);
+    }
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} body
+   * @param {string} token
+   */
+  async #post(method, body, token) {
+    const send = this.#fetch ?? fetch;
+    const timeoutMs = Math.ceil(this.#timeoutMs + body.length / SLOWEST_UPLOAD_BYTES_PER_MS);
+    let response, answer;
+    try {
+      response = await send(`${this.url}/speedbonbon.v1.${method}`, {
+        method: "POST",
+        headers: {
+          "Content-Type": "application/json",
+          "Connect-Protocol-Version": "1",
+          ...(token && { Authorization: `Bearer ${token}` }),
+        },
+        body,
+        signal: AbortSignal.timeout(timeoutMs),
+      });
+      answer = jsonOrNull(await response.text());
+    } catch (cause) {
+      throw new CallError("unavailable", "The server cannot be reached.", { cause });
+    }
+    if (response.ok && answer !== null) return answer;
+    throw errorFrom(response.status, answer);
+  }
+}
+
+/** @type {(this: Record<string, unknown>, name: string, value: unknown) => unknown} */
+function toWire(name, value) {
+  // The original, because a Buffer of Node has a `toJSON` that has run by now.
+  if (this[name] instanceof Uint8Array) return toBase64(this[name]);
+  return name === "mode" ? `MODE_${String(value).toUpperCase()}` : (value ?? undefined);
+}
+
+/** @param {string} text */
+export function jsonOrNull(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}

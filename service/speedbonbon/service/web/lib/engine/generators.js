@@ -1,0 +1,71 @@
+// The two byte streams of a seed, and the pairs and candy that they stand for.
+
+import { joined } from "../bytes.js";
+import { COLUMNS } from "./board.js";
+import { candy } from "./pieces.js";
+import { NEVER } from "./ruleset.js";
+import { Shake128 } from "./shake.js";
+
+/** @import { Pair } from "./pieces.js" */
+/** @import { Ruleset } from "./ruleset.js" */
+
+/**
+ * @typedef {object} Source Where a game gets its share of the streams. Indexes count from 0.
+ * @property {number} pairsDealt
+ * @property {(index: number) => Uint8Array} pairBlock
+ * @property {(index: number) => Uint8Array} candyBlock
+ */
+
+export const SEED_BYTES = 16;
+export const PAIR_BYTES = 2;
+export const CANDY_BLOCK_BYTES = 32;
+
+const FIRST_COLOUR_BYTE = 8;
+
+/**
+ * Both streams in full, for whoever knows the seed.
+ * @param {Uint8Array} seed
+ * @returns {Source}
+ */
+export function seededSource(seed) {
+  if (seed.length !== SEED_BYTES) {
+    throw new RangeError(`a seed has ${SEED_BYTES} bytes, not ${seed.length}`);
+  }
+  /** @type {(label: string, size: number) => (index: number) => Uint8Array} */
+  const blocks = (label, size) => {
+    const stream = new Shake128(joined(new TextEncoder().encode(label), seed));
+    return (index) => stream.slice(index * size, (index + 1) * size);
+  };
+  return {
+    pairsDealt: Infinity,
+    pairBlock: blocks("speedbonbon/pairs", PAIR_BYTES),
+    candyBlock: blocks("speedbonbon/candy", CANDY_BLOCK_BYTES),
+  };
+}
+
+/**
+ * @param {Uint8Array} block
+ * @param {Ruleset} ruleset
+ * @returns {Pair}
+ */
+export function pairFrom(block, ruleset) {
+  return { pivot: block[0] % ruleset.colours, partner: block[1] % ruleset.colours };
+}
+
+/**
+ * The column and the candy of each piece of a drop, in the order in which they fall.
+ * @param {Uint8Array} block
+ * @param {number} count
+ * @param {Ruleset} ruleset
+ */
+export function candyDropFrom(block, count, { colours, ripeningPairs }) {
+  const order = Array.from({ length: COLUMNS }, (_, column) => column);
+  for (let last = COLUMNS - 1; last > 0; last--) {
+    const other = block[COLUMNS - 1 - last] % (last + 1);
+    [order[last], order[other]] = [order[other], order[last]];
+  }
+  return Array.from({ length: count }, (_, index) => {
+    const colour = ripeningPairs === NEVER ? null : block[FIRST_COLOUR_BYTE + index] % colours;
+    return { column: order[index % COLUMNS], piece: candy(colour, ripeningPairs) };
+  });
+}

@@ -1,0 +1,50 @@
+// The stable interface. The modules behind it may change.
+
+export { Board, COLUMNS, ENTRY_COLUMN, ENTRY_ROW, ROWS } from "./engine/board.js";
+export { resolve } from "./engine/chain.js";
+export { Game, IllegalLock } from "./engine/game.js";
+export { Key } from "./engine/motion.js";
+export { Rotation } from "./engine/pieces.js";
+export { CLASSIC_1 } from "./engine/ruleset.js";
+
+export { formatReplay, parseReplays } from "./replays/files.js";
+export { MalformedLog, decodeLog, encodeLog } from "./replays/log.js";
+export { Playback } from "./replays/playback.js";
+export { Recorder } from "./replays/recorder.js";
+export { Verifier, verify } from "./replays/verifier.js";
+
+export { Client } from "./client/client.js";
+export { CallError } from "./client/errors.js";
+export { Guest, nameOf } from "./client/guest.js";
+
+/** @typedef {import("./engine/chain.js").Chain} Chain */
+/** @typedef {import("./engine/chain.js").Group} Group */
+/** @typedef {import("./engine/chain.js").Step} Step */
+/** @typedef {import("./engine/game.js").Turn} Turn */
+/** @typedef {import("./engine/motion.js").FallingPair} FallingPair */
+/** @typedef {import("./engine/motion.js").Position} Position */
+/** @typedef {import("./engine/pieces.js").Cell} Cell */
+/** @typedef {import("./engine/pieces.js").Pair} Pair */
+/** @typedef {import("./engine/pieces.js").Piece} Piece */
+/** @typedef {import("./engine/pieces.js").PieceAt} PieceAt */
+/** @typedef {import("./engine/pieces.js").Placement} Placement */
+/** @typedef {import("./engine/ruleset.js").Mode} Mode */
+/** @typedef {import("./engine/ruleset.js").Ruleset} Ruleset */
+/** @typedef {import("./replays/files.js").ReplayRecord} ReplayRecord */
+/** @typedef {import("./replays/log.js").LogEvent} LogEvent */
+/** @typedef {import("./replays/log.js").LogKind} LogKind */
+/** @typedef {import("./replays/playback.js").Moment} Moment */
+/** @typedef {import("./replays/rejections.js").Rejection} Rejection */
+/** @typedef {import("./replays/verifier.js").Outcome} Outcome */
+/** @typedef {import("./replays/verifier.js").Replay} Replay */
+/** @typedef {import("./replays/verifier.js").Result} Result */
+/** @typedef {import("./client/connection.js").TokenProvider} TokenProvider */
+/** @typedef {import("./client/messages.js").Advice} Advice */
+/** @typedef {import("./client/messages.js").BoardInfo} BoardInfo */
+/** @typedef {import("./client/messages.js").Case} Case */
+/** @typedef {import("./client/messages.js").Decision} Decision */
+/** @typedef {import("./client/messages.js").Entry} Entry */
+/** @typedef {import("./client/messages.js").Leaderboard} Leaderboard */
+/** @typedef {import("./client/messages.js").PlayerStats} PlayerStats */
+/** @typedef {import("./client/messages.js").Run} Run */
+/** @typedef {import("./client/messages.js").Verdict} Verdict */

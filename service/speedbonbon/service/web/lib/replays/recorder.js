@@ -1,0 +1,208 @@
+import { Game } from "../engine/game.js";
+import { Decoder, MAX_NUMBER, encodeEvent, encodeLog } from "./log.js";
+
+/** @import { Turn } from "../engine/game.js" */
+/** @import { Source } from "../engine/generators.js" */
+/** @import { Placement } from "../engine/pieces.js" */
+/** @import { Mode, Ruleset } from "../engine/ruleset.js" */
+/** @import { LogEvent, LogKind } from "./log.js" */
+
+/**
+ * A game whose log verifies at every moment, whatever the clock and the keys do.
+ *
+ * It reads no clock. `clockMs` is the caller's game clock, which starts at 0 and stands still
+ * during a pause. `realMs` is any clock that runs on during a pause.
+ */
+export class Recorder {
+  #game;
+  #falling;
+  /** @type {Turn | null} */
+  #lastTurn = null;
+  #nowMs = 0;
+  #lastEventMs = 0;
+  /** @type {number | null} */
+  #pausedSinceRealMs = null;
+  #kind;
+  #log;
+  #lockedSize = 0;
+
+  /**
+   * @param {Ruleset} ruleset
+   * @param {Mode} mode
+   * @param {Uint8Array | Source} seed
+   * @param {LogKind} kind
+   */
+  constructor(ruleset, mode, seed, kind = "input") {
+    this.#game = new Game(ruleset, mode, seed);
+    this.#falling = this.#game.fallingPair();
+    this.#kind = kind;
+    this.#log = [...encodeLog(kind, [])];
+  }
+
+  /**
+   * Goes on from the last event of a log that a recorder wrote, also in the middle of a pair.
+   * @param {Ruleset} ruleset
+   * @param {Mode} mode
+   * @param {Uint8Array | Source} seed
+   * @param {Uint8Array} log
+   */
+  static resuming(ruleset, mode, seed, log) {
+    const recorder = new Recorder(ruleset, mode, seed);
+    const decoder = new Decoder();
+    for (const event of decoder.feed(log)) {
+      if (event.type === "press") recorder.#falling?.press(event.key, event.atMs);
+      if (event.type === "lock") {
+        recorder.#take(recorder.#game.play(event.placement, event.atMs));
+        recorder.#lockedSize = decoder.decodedSize;
+      }
+      recorder.#nowMs = recorder.#lastEventMs = event.atMs;
+    }
+    recorder.#kind = decoder.finish();
+    recorder.#log = [...log];
+    return recorder;
+  }
+
+  get kind() {
+    return this.#kind;
+  }
+
+  /** @returns {Uint8Array} A copy. */
+  get log() {
+    return new Uint8Array(this.#log);
+  }
+
+  get size() {
+    return this.#log.length;
+  }
+
+  /** The log's length up to and including the last lock, or 0. */
+  get lockedSize() {
+    return this.#lockedSize;
+  }
+
+  /** The game after the last lock. */
+  get game() {
+    return this.#game;
+  }
+
+  /** It plays out until `game.appearsAtMs`. */
+  get lastTurn() {
+    return this.#lastTurn;
+  }
+
+  /** The game time up to which the run has been played. */
+  get nowMs() {
+    return this.#nowMs;
+  }
+
+  /** The pair in play, to look at. Null between pairs and after the end. */
+  get falling() {
+    return this.#nowMs >= this.#game.appearsAtMs && !this.isOutOfPairs ? this.#falling : null;
+  }
+
+  /** In a witnessed run: the next pair is not dealt, so the game stops before it appears. */
+  get isOutOfPairs() {
+    return !this.#game.ending && !this.#game.pair();
+  }
+
+  get isPaused() {
+    return this.#pausedSinceRealMs !== null;
+  }
+
+  /**
+   * Lets pairs fall and lock by themselves up to this time.
+   * @param {number} clockMs
+   * @returns {Turn[]} Those that this call played.
+   */
+  advance(clockMs) {
+    /** @type {Turn[]} */
+    const turns = [];
+    if (this.isPaused) return turns;
+    this.#nowMs = this.#stamp(clockMs);
+    for (let falling; (falling = this.falling);) {
+      falling.advance(this.#nowMs);
+      if (falling.lockedAtMs === null) break;
+      turns.push(this.#play(falling.placement, falling.lockedAtMs));
+    }
+    if (this.isOutOfPairs) this.#nowMs = Math.min(this.#nowMs, this.#game.appearsAtMs);
+    return turns;
+  }
+
+  /**
+   * Applies a key. It is discarded during a pause and while no pair is in play.
+   * @param {number} key A `Key`.
+   * @param {number} clockMs
+   * @returns {Turn[]} Those that this call played.
+   */
+  press(key, clockMs) {
+    const turns = this.advance(clockMs);
+    const { falling } = this;
+    if (!falling || this.isPaused) return turns;
+    if (this.#kind === "input") this.#write({ type: "press", atMs: this.#nowMs, key });
+    falling.press(key, this.#nowMs);
+    return [...turns, ...this.advance(this.#nowMs)];
+  }
+
+  /**
+   * Locks the pair where the caller's own motion code has put it; no timer runs here.
+   * @param {Placement} placement
+   * @param {number} clockMs
+   * @throws {import("../engine/game.js").IllegalLock}
+   */
+  lock({ column, rotation }, clockMs) {
+    if (this.#kind === "input") throw new Error("in an input log only keys and the timer lock");
+    if (this.isPaused) throw new Error("no pair locks during a pause");
+    const turn = this.#play({ column, rotation }, this.#stamp(clockMs));
+    this.#nowMs = turn.atMs;
+    return turn;
+  }
+
+  /**
+   * Stops the game at `nowMs`. Pausing a paused game, as a hidden tab does, adds nothing.
+   * @param {number} realMs
+   */
+  pause(realMs) {
+    this.#pausedSinceRealMs ??= realMs;
+  }
+
+  /** @param {number} realMs */
+  resume(realMs) {
+    if (this.#pausedSinceRealMs === null) return;
+    const lengthMs = Math.floor(
+      Math.min(Math.max(0, realMs - this.#pausedSinceRealMs), MAX_NUMBER),
+    );
+    this.#pausedSinceRealMs = null;
+    if (!this.#game.ending) this.#write({ type: "pause", atMs: this.#nowMs, lengthMs });
+  }
+
+  /** @param {number} clockMs */
+  #stamp(clockMs) {
+    if (!Number.isFinite(clockMs)) throw new RangeError(`${clockMs} is no time`);
+    return Math.max(Math.floor(clockMs), this.#nowMs);
+  }
+
+  /**
+   * @param {Placement} placement
+   * @param {number} atMs
+   */
+  #play(placement, atMs) {
+    const turn = this.#game.play(placement, atMs);
+    this.#write({ type: "lock", atMs, placement });
+    this.#lockedSize = this.size;
+    this.#take(turn);
+    return turn;
+  }
+
+  /** @param {Turn} turn */
+  #take(turn) {
+    this.#lastTurn = turn;
+    this.#game = turn.game;
+    this.#falling = turn.game.fallingPair();
+  }
+
+  /** @param {LogEvent} event */
+  #write(event) {
+    this.#log.push(...encodeEvent(event, this.#lastEventMs));
+    this.#lastEventMs = event.atMs;
+  }
+}
