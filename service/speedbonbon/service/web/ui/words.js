@@ -46,7 +46,8 @@ export const SHARED_WORDS = {
     "reason.TOO_EARLY": "Pair {pair} was put down before it had appeared.",
     "reason.TOO_LATE": "Pair {pair} stayed in the air for longer than the rules allow.",
     "reason.UNREACHABLE": "Pair {pair} lies in a place that it could not have reached.",
-    "reason.INPUT_MISMATCH": "The recorded keys do not put pair {pair} down where and when it says.",
+    "reason.INPUT_MISMATCH":
+      "The recorded keys do not put pair {pair} down where and when it says.",
     "reason.SCORE_MISMATCH": "The reported score is not the one that these moves earn.",
     "reason.FASTER_THAN_CLOCK": "The game is longer than the time that has passed since its start.",
     "reason.NOT_DEALT": "A pair was played before the server had dealt it.",
@@ -97,7 +98,8 @@ export const SHARED_WORDS = {
     "reason.TOO_EARLY": "Paar {pair} wurde abgelegt, bevor es erschienen war.",
     "reason.TOO_LATE": "Paar {pair} blieb länger in der Luft, als die Regeln erlauben.",
     "reason.UNREACHABLE": "Paar {pair} liegt an einer Stelle, die es nicht erreichen konnte.",
-    "reason.INPUT_MISMATCH": "Die aufgezeichneten Tasten legen Paar {pair} anders ab als angegeben.",
+    "reason.INPUT_MISMATCH":
+      "Die aufgezeichneten Tasten legen Paar {pair} anders ab als angegeben.",
     "reason.SCORE_MISMATCH": "Die gemeldeten Punkte sind nicht die, die diese Züge bringen.",
     "reason.FASTER_THAN_CLOCK": "Das Spiel ist länger als die Zeit, die seit dem Start verging.",
     "reason.NOT_DEALT": "Ein Paar wurde gespielt, bevor der Server es ausgegeben hatte.",

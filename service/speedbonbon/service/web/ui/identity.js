@@ -1,0 +1,156 @@
+/** Who is visiting: the holder of a token from `#token=` or a field, or else a guest. */
+
+import { CallError, Client, Guest } from "../lib/index.js";
+import { button, element, setText } from "./dom.js";
+import { translator } from "./i18n.js";
+
+const TOKEN_KEY = "speedbonbon.token";
+const RETRY_MS = 3000;
+
+const translate = translator();
+const guest = new Guest({ retryMs: RETRY_MS });
+let givenToken = "";
+let isRefused = false;
+
+try {
+  givenToken = sessionStorage.getItem(TOKEN_KEY) ?? "";
+} catch {
+  // Without storage a token lasts as long as the page.
+}
+takeTokenFromAddress();
+addEventListener("hashchange", () => takeTokenFromAddress() && location.reload());
+
+/** Calls the service as the visitor. */
+export const client = new Client({ token, retryMs: RETRY_MS, clientVersion: "web-1" });
+
+/** The visitor's player id. Null if they have none, or the server has turned their token down. */
+export async function knownPlayer() {
+  return isRefused ? null : client.playerId().catch(() => null);
+}
+
+/**
+ * Asks for a name or a token, unless the visitor is known.
+ *
+ * @param {{ tokenOnly?: boolean }} [options] For a page on which a guest can do nothing.
+ * @returns {Promise<string | null>} The player id, or null if the visitor declines.
+ * @throws {CallError} If the server cannot be reached.
+ */
+export async function signIn({ tokenOnly = false } = {}) {
+  const known = tokenOnly && !givenToken ? null : await knownPlayer();
+  if (known) return known;
+  const asksName = !tokenOnly && !givenToken && (await guest.isOffered());
+  await (asksName ? ask("name", becomeGuest) : ask("token", useToken));
+  return tokenOnly && !givenToken ? null : knownPlayer();
+}
+
+/** A guest stays, because nothing could bring them back. */
+export function forgetToken() {
+  keepToken("");
+}
+
+/** @param {string} [refused] */
+async function token(refused) {
+  if (givenToken) {
+    isRefused ||= refused === givenToken;
+    return givenToken;
+  }
+  try {
+    return await guest.token(refused);
+  } catch (error) {
+    isRefused ||= refused !== undefined && error instanceof CallError && !error.mayPass;
+    throw error;
+  }
+}
+
+/** @param {string} value */
+function keepToken(value) {
+  givenToken = value;
+  isRefused = false;
+  try {
+    sessionStorage.setItem(TOKEN_KEY, value);
+  } catch {
+    // As above.
+  }
+}
+
+function takeTokenFromAddress() {
+  const found = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!found) return false;
+  keepToken(found);
+  // An address gets copied and shared.
+  history.replaceState(null, "", location.pathname + location.search);
+  return true;
+}
+
+/** @param {string} name */
+async function becomeGuest(name) {
+  await guest.create(name);
+  isRefused = false;
+}
+
+/** @param {string} value */
+async function useToken(value) {
+  const trial = new Client({ token: value, retryMs: 0 });
+  await trial.playerId();
+  await trial.listBoards();
+  keepToken(value);
+}
+
+/**
+ * @param {"name" | "token"} what
+ * @param {(answer: string) => Promise<void>} accept
+ * @returns {Promise<unknown>} Settles when the dialog has closed.
+ */
+function ask(what, accept) {
+  const field = element("input", {
+    id: "identity-answer",
+    type: what === "name" ? "text" : "password",
+    autocomplete: what === "name" ? "nickname" : "off",
+    required: true,
+    "aria-describedby": "identity-hint",
+  });
+  const problem = element("p", { class: "bad", role: "alert" });
+  const submit = element("button", { class: "primary" }, translate("identity.submit"));
+  const form = element(
+    "form",
+    { class: "stack" },
+    element("h2", { id: "identity-title" }, translate(`identity.${what}Title`)),
+    element("label", { for: field.id, class: "caption" }, translate(`identity.${what}`)),
+    field,
+    element("p", { id: "identity-hint", class: "muted" }, translate(`identity.${what}Hint`)),
+    problem,
+    element(
+      "div",
+      { class: "row" },
+      submit,
+      button(translate("cancel"), () => dialog.close()),
+    ),
+  );
+  const dialog = element("dialog", { "aria-labelledby": "identity-title" }, form);
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    try {
+      await accept(field.value.trim());
+      dialog.close();
+    } catch (error) {
+      if (!(error instanceof CallError)) throw error;
+      setText(problem, translate(problemKey(error, what)));
+    } finally {
+      submit.disabled = false;
+    }
+  });
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((closed) => dialog.addEventListener("close", () => closed(dialog.remove())));
+}
+
+/**
+ * @param {CallError} error
+ * @param {"name" | "token"} what
+ */
+function problemKey(error, what) {
+  if (error.reason === "RATE_LIMITED") return "identity.busy";
+  if (error.mayPass) return "identity.unreachable";
+  return what === "name" ? "identity.badName" : "identity.badToken";
+}
