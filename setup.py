@@ -38,6 +38,7 @@ extensions = cythonize(
             "speedbonbon.engine.kernel.computer", ENGINE / "computer.pyx", ENGINE / "lookahead.c"
         ),
         extension("speedbonbon.engine.kernel.history", ENGINE / "history.pyx", ENGINE / "shake.c"),
+        extension("speedbonbon.replays.kernel.pace", REPLAYS / "pace.pyx"),
         extension(
             "speedbonbon.replays.kernel.verifier",
             REPLAYS / "verifier.pyx",

@@ -5,9 +5,10 @@ import tempfile
 from pathlib import Path
 
 import click
+import structlog
 
 from speedbonbon.replays import verifier
-from tests.benchmarks import kernel, service
+from tests.benchmarks import appends, kernel, service
 from tests.benchmarks.figures import Skipped
 
 
@@ -17,12 +18,14 @@ from tests.benchmarks.figures import Skipped
 @click.option("--stores", type=Path, help="Keep the generated stores here, for the next time.")
 @click.option("--millions", type=int, multiple=True, default=[1, 10], help="Stored runs.")
 def main(only, peer, stores, millions):
+    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
     click.echo(f"Engine: {verifier.IMPLEMENTATION}\n")
     click.echo("| work | ours | against | ratio | target | note |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         sizes = [count * 1_000_000 for count in millions]
         for figure in itertools.chain(
             kernel.figures(peer) if only != "service" else (),
+            appends.figures() if only != "kernel" else (),
             service.figures(stores or Path(scratch), sizes) if only != "kernel" else (),
         ):
             click.echo(f"| {' | '.join(_cells(figure))} |")

@@ -20,6 +20,7 @@ from speedbonbon.service.callers import Role
 from speedbonbon.service.child_server import ChildServer
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 from tests.benchmarks import load, stores
+from tests.benchmarks.archive import reverify_runs_a_second
 from tests.benchmarks.figures import Figure
 from tests.benchmarks.load import Call, Target, measure
 from tests.benchmarks.noop_server import OneRowStore
@@ -79,6 +80,16 @@ class _Bench:
                 for figure in work():
                     yield figure._replace(work=f"{figure.work} [{self.size:,} runs]")
             peak_mib = load.peak_memory_mib(self.ours.pid)
+        yield Figure(
+            f"reverify, runs [{self.size:,} runs]",
+            *(
+                reverify_runs_a_second(self.data / "archive"),
+                "SubmitRun",
+                self.submits_a_second,
+                "/s",
+            ),
+            at_least=20,
+        )
         yield Figure(f"ready [{self.size:,} runs]", ready_s, "the limit", 15, "s", 1)
         yield Figure(f"peak memory [{self.size:,} runs]", peak_mib, "the limit", 2048, "MiB", 1)
 
@@ -110,6 +121,7 @@ class _Bench:
     def _busy(self):
         ours, noop = self._against_noop(lambda: self._take(_BUSY_CALLS), 64)
         _check_verified(map(replay_pb2.Verdict.FromString, ours.replies))
+        self.submits_a_second = ours.calls_a_second
         self.noop_calls_a_second = noop.calls_a_second
         yield Figure(
             "SubmitRun, 64 in flight, server CPU",

@@ -10,20 +10,24 @@ from random import Random
 from typing import NamedTuple
 
 import msgspec
-import structlog
+from msgspec.structs import replace
 
 from speedbonbon.engine import CLASSIC_1, Mode
-from speedbonbon.replays import verify
+from speedbonbon.replays.archive.columns import FORMAT
+from speedbonbon.replays.archive.writer import ArchiveWriter
+from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.app import App
 from speedbonbon.service.clock import DAY_MS, HOUR_MS, Instant, SystemClock
 from speedbonbon.service.config import Settings
-from speedbonbon.service.facts import Judgement, Start, Status, new_run_id
+from speedbonbon.service.facts import Judgement, Start, new_run_id
+from speedbonbon.service.judging import Judge, Submission, examine
 from speedbonbon.service.store.fact_table import KINDS
 from speedbonbon.service.store.schema import write_meta
 
 PLAYERS = 1_000_000
 _RUNS_A_DAY = 100_000
+_ARCHIVED_RUNS = 400_000
 
 
 class Game(NamedTuple):
@@ -52,7 +56,6 @@ def player(number):
 
 @contextlib.asynccontextmanager
 async def _opened(folder):
-    structlog.configure(wrapper_class=structlog.make_filtering_bound_logger("warning"))
     app = App(Settings(data=folder, database_memory_mib=4096), SystemClock())
     app.database.lock_folder()
     await app.database.open()
@@ -92,7 +95,7 @@ def _start_fact(run, began, day, request_id):
 
 
 async def fill(folder, runs):
-    """Store judged runs of a million players: real facts and logs, but with random scores.
+    """Store judged runs of a million players: real facts and logs, most with random scores.
 
     The facts are written by SQL, because the API would take an hour. The service's own code
     then builds the projections.
@@ -103,6 +106,13 @@ async def fill(folder, runs):
     async with _opened(folder) as app:
         await app.projections.open()
         await app.projections.save()
+        # Only the latest runs go into the archive, because a turn never looks at older files.
+        position = max(0, app.projections.position - 2 * _ARCHIVED_RUNS)
+        progress = {"format": FORMAT, "epoch": app.ledger.epoch, "rejected_logs_from_ms": 0}
+        ArchiveWriter(app.settings.archive_folder).clear()
+        progress_file = app.settings.archive_folder / "progress.json"
+        progress_file.write_bytes(msgspec.json.encode(progress | {"position": position}))
+        await app.archiver.catch_up()
 
 
 def _insert_facts(db, runs, players):
@@ -110,13 +120,11 @@ def _insert_facts(db, runs, players):
     with db.appender("players") as appender:
         appender.append_rows(players)
     game, day = games()[0], date(1999, 9, 9)
-    start = _start_fact(OpenRun("@player", "@run", game), Instant(777, 0, "past"), day, "@run")
-    result = msgspec.structs.replace(verify(CLASSIC_1, Mode.ENDLESS, *game[:2]), score=888)
-    verdict = Judgement(
-        *("@run", "@player", Mode.ENDLESS, CLASSIC_1.id, True, day, Status.VERIFIED, start.started),
-        *(bytes(32), "1", "synthetic"),
-        result=result,
-    )
+    start = _start_fact(OpenRun("@player", "@run", game), Instant(7777777, 0, "past"), day, "@run")
+    submission = Submission(start, game.log, None, Instant(7777777, HOUR_MS, "past"))
+    verdict = Judge(Policy()).verdict(submission, examine(CLASSIC_1, submission))
+    verdict = replace(verdict, result=replace(verdict.result, score=888))
+    score = f"if(n < {runs - _ARCHIVED_RUNS}, hash(n, 1) % 50000, {game.score})"
     parameters = {
         "start": msgspec.json.encode(start).decode(),
         "verdict": msgspec.json.encode(verdict).decode(),
@@ -130,7 +138,7 @@ def _insert_facts(db, runs, players):
             SELECT 2 * n + 1 + judged, if(judged = 1, {KINDS[Judgement]}, {KINDS[Start]}),
                 run_id, key, if(judged = 1, NULL, hash(n) >> 32),
                 if(judged = 1, $verdict, $start)
-                    .replace(':888,', ':' || hash(n, 1) % 50000 || ',').replace('777', ms::VARCHAR)
+                    .replace(':888,', ':' || {score} || ',').replace('7777777', ms::VARCHAR)
                     .replace('{day}', epoch_ms(ms)::DATE::VARCHAR)
                     .replace('@run', run_id::VARCHAR).replace('@player', id),
                 if(judged = 1, $log, NULL)

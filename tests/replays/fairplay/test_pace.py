@@ -2,11 +2,15 @@ from random import Random
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays import LogKind
-from speedbonbon.replays.fairplay.pace import inhuman_speed, measure_pace
+from speedbonbon.replays.fairplay.pace import fastest_stretch, measure_pace
 from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.rhythm import steadiest_stretch
+from speedbonbon.replays.trace import TRACE_DTYPE
 from tests.catalogue import hands
 from tests.replays.fairplay.games import person, played, trace_of
 
@@ -15,6 +19,19 @@ with_both_logs = pytest.mark.parametrize("kind", LogKind, ids=lambda kind: kind.
 
 def flags_of(hand, **options):
     return Policy().flags(measure_pace(trace_of(played(hand, **options))))
+
+
+def timed(in_play_ms, delays_ms=150, **fields):
+    turns = np.zeros(len(in_play_ms), TRACE_DTYPE)
+    turns["lock_ms"] = np.cumsum(np.add(in_play_ms, delays_ms))
+    turns["appears_ms"] = turns["lock_ms"] - in_play_ms
+    for name, values in fields.items():
+        turns[name] = values
+    return turns.tobytes()
+
+
+def speed_of(in_play_ms):
+    return [found for found in measure_pace(timed(in_play_ms)) if found.signal == "inhuman_speed"]
 
 
 def jitter():
@@ -32,12 +49,12 @@ def jitter():
     ],
 )
 def test_speed_is_inhuman_when_fifty_pairs_average_under_30_ms(in_play_ms, rejected):
-    assert bool(Policy().flags([inhuman_speed(np.array(in_play_ms, float))])) == rejected
+    assert bool(Policy().flags(speed_of(in_play_ms))) == rejected
 
 
 def test_speed_names_its_pairs_and_abstains_below_fifty():
-    assert inhuman_speed(np.array([900.0] * 3 + [10] * 50)).evidence.startswith("Pairs 4 to 53 ")
-    assert inhuman_speed(np.zeros(49)) is None
+    assert speed_of([900] * 3 + [10] * 50)[0].evidence.startswith("Pairs 4 to 53 ")
+    assert speed_of([0] * 49) == []
 
 
 @pytest.mark.parametrize("pairs", [0, 1, 30])
@@ -92,3 +109,25 @@ def test_pairs_that_the_timer_locks_show_no_rhythm_even_at_the_highest_heat(kind
     hottest = Ruleset(id="hottest", fall_times_ms=(60,))
     scribe = played(hands.never_dropping(hands.fixed_key_gaps(10)), kind=kind, ruleset=hottest)
     assert [found.signal for found in measure_pace(trace_of(scribe))] == ["inhuman_speed"]
+
+
+@given(
+    seed=st.integers(0, 2**32), pairs=st.integers(0, 200), most_keys=st.sampled_from([0, 4, 255])
+)
+def test_the_kernel_measures_as_numpy_does(seed, pairs, most_keys):
+    kernel = pytest.importorskip("speedbonbon.replays.kernel.pace")
+    random = np.random.default_rng(seed)
+    trace = timed(
+        random.integers(random.choice([0, 400]), 600, pairs),
+        random.choice([150, 150, 600, 3000], pairs),
+        keys=random.integers(0, most_keys + 1, pairs),
+        placement=random.integers(0, 24, pairs),
+        timed_by=random.choice([0, 0, 1, 1, 2], pairs),
+    )
+    assert kernel.fastest_stretch(trace, 50) == fastest_stretch(trace, 50)
+    found, expected = kernel.steadiest_stretch(trace), steadiest_stretch(trace)
+    assert (found is None) == (expected is None)
+    # Two stretches can be equally steady, and then rounding picks one.
+    if found and found[1:4] != expected[1:4]:
+        found, expected = found[0], expected[0]
+    assert found == pytest.approx(expected)

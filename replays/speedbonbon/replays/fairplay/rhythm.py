@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from speedbonbon.engine.board import ENTRY_COLUMN, PLACEMENTS
 from speedbonbon.engine.pieces import Placement, Rotation
 from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.trace import read_trace
 from speedbonbon.replays.trace_record import TimedBy
 
 FEWEST_PAIRS = 30
@@ -28,52 +29,66 @@ class _Beat(NamedTuple):
     """People keep some beats steadier than others. This lets one threshold serve them all."""
 
 
-_BEATS = (
+BEATS = (
     _Beat("the time in play", 1),
     _Beat("the time from lock to lock", 1),
     _Beat("the time in play for the same number of keys", 1.3),
 )
-_WEIGHTS = np.array([[beat.weight] for beat in _BEATS])
+_WEIGHTS = np.array([[beat.weight] for beat in BEATS])
 
 # So that a few stumbles, thrown in on purpose, do not outweigh a steady run.
-_LARGEST_CHANGE = 0.5
+LARGEST_CHANGE = 0.5
 _ASSISTED_STRETCH_WEIGHT = 1.6
 _ASSISTED_RUN_WEIGHT = 0.85
-_LATE_FOR_THE_BEAT = 8
+LATE_FOR_THE_BEAT = 8
 
-_UNSTEERED = PLACEMENTS.index(Placement(ENTRY_COLUMN, Rotation.ABOVE))
-_FEWEST_KEYS = np.array(
+UNSTEERED = PLACEMENTS.index(Placement(ENTRY_COLUMN, Rotation.ABOVE))
+FEWEST_KEYS = np.array(
     [abs(column - ENTRY_COLUMN) + (0, 1, 2, 1)[rotation] for column, rotation in PLACEMENTS],
     np.uint8,
 )
 
 
-def machine_rhythm(turns: NDArray[np.void], in_play_ms: _Floats) -> Measurement | None:
+Stretch = tuple[float, int, int, int, float | None]
+"""Its mean weighted change, its beat, and its first and last pair. Last, if key repeat or the
+timer had a part in most of its pairs, the root mean square of that beat over the whole run."""
+
+
+def machine_rhythm(steadiest: Stretch) -> Measurement:
     """The mean relative change from pair to pair, in the steadiest stretch of any beat."""
+    value, beat, first, last, whole_run = steadiest
+    evidence = (
+        f"In pairs {first} to {last}, {BEATS[beat].words} "
+        f"changed by {value / BEATS[beat].weight:.0%} from pair to pair."
+    )
+    if whole_run is not None:
+        value = _despite_assistance(value, whole_run)
+    return Measurement(Signal.MACHINE_RHYTHM, value, evidence)
+
+
+def steadiest_stretch(trace: bytes | bytearray) -> Stretch | None:
+    """This defines it; the kernel has a faster twin."""
+    turns = read_trace(trace)
     if len(turns) <= FEWEST_PAIRS:
         return None
-    lock_ms = turns["lock_ms"]
-    interval_ms = (lock_ms[1:] - lock_ms[:-1]).astype(np.float64)
-    turns, in_play_ms = turns[1:], in_play_ms[1:]
+    interval_ms = np.diff(turns["lock_ms"]).astype(np.float64)
+    turns = turns[1:]
+    in_play_ms = (turns["lock_ms"] - turns["appears_ms"]).astype(np.float64)
     telling = _telling(turns, in_play_ms, interval_ms)
     if len(telling) < FEWEST_PAIRS:
         return None
     changes = _changes(in_play_ms[telling], interval_ms[telling], _key_counts(turns)[telling])
 
     length = min(STRETCH_PAIRS, len(telling) - 1)
-    sums = np.add.accumulate(np.minimum(changes, _LARGEST_CHANGE), axis=1)
+    sums = np.add.accumulate(np.minimum(changes, LARGEST_CHANGE), axis=1)
     stretches = (sums[:, length:] - sums[:, :-length]) * _WEIGHTS
     beat, first = divmod(int(stretches.argmin()), stretches.shape[1])
-    value = stretches.item(beat, first) / length
-
     stretch = telling[first : first + length + 1]
-    evidence = (
-        f"In pairs {stretch.item(0) + 2} to {stretch.item(-1) + 2}, {_BEATS[beat].words} "
-        f"changed by {value / _BEATS[beat].weight:.0%} from pair to pair."
-    )
+    whole_run = None
     if 2 * np.count_nonzero(turns["timed_by"][stretch]) > length:  # Mostly `EITHER`.
-        value = _despite_assistance(value, changes[beat] * _BEATS[beat].weight)
-    return Measurement(Signal.MACHINE_RHYTHM, value, evidence)
+        whole_run = math.sqrt(np.mean((changes[beat] * BEATS[beat].weight) ** 2))
+    value = stretches.item(beat, first) / length
+    return value, beat, stretch.item(0) + 2, stretch.item(-1) + 2, whole_run
 
 
 def _telling(
@@ -82,10 +97,10 @@ def _telling(
     """The pairs that show their player's own timing."""
     telling = turns["timed_by"] != int(TimedBy.TIMER)
     # Whoever mashes or holds the drop key to give up does not steer.
-    telling &= turns["placement"] != _UNSTEERED
+    telling &= turns["placement"] != UNSTEERED
     # After a long chain, a program that locks on a fixed beat is late, and so locks at once.
     delay_ms = interval_ms - in_play_ms
-    telling &= in_play_ms * _LATE_FOR_THE_BEAT >= delay_ms - delay_ms[delay_ms.argmin()]
+    telling &= in_play_ms * LATE_FOR_THE_BEAT >= delay_ms - delay_ms[delay_ms.argmin()]
     indexes: NDArray[np.intp] = telling.nonzero()[0]
     return indexes
 
@@ -93,7 +108,7 @@ def _telling(
 def _key_counts(turns: NDArray[np.void]) -> NDArray[np.uint8]:
     """A placement log has no keys, but its placements tell how many it takes."""
     keys: NDArray[np.uint8] = turns["keys"]
-    return keys if np.count_nonzero(keys) else _FEWEST_KEYS.take(turns["placement"])
+    return keys if np.count_nonzero(keys) else FEWEST_KEYS.take(turns["placement"])
 
 
 def _changes(in_play_ms: _Floats, interval_ms: _Floats, keys: NDArray[np.uint8]) -> _Floats:
@@ -107,11 +122,10 @@ def _changes(in_play_ms: _Floats, interval_ms: _Floats, keys: NDArray[np.uint8])
     return changes
 
 
-def _despite_assistance(value: float, weighted_changes: _Floats) -> float:
+def _despite_assistance(value: float, whole_run: float) -> float:
     """A soft drop and the rest timer add a constant to a person's time, which steadies it.
 
     So the stretch must be far steadier than usual, or else the whole run free of hesitations,
     which a mean of squares brings out.
     """
-    whole_run = math.sqrt(weighted_changes @ weighted_changes / len(weighted_changes))
     return max(value, min(value * _ASSISTED_STRETCH_WEIGHT, whole_run * _ASSISTED_RUN_WEIGHT))

@@ -26,7 +26,7 @@ Work = Callable[[DuckDBPyConnection], T]
 FILE_NAME = "speedbonbon.duckdb"
 _READERS = 3
 # A checkpoint writes the last row group again, and a lookup reads a whole one: keep them small.
-_OPTIONS = "(ROW_GROUP_SIZE 16384)"
+_OPTIONS = "(ROW_GROUP_SIZE 8192)"
 
 log = structlog.get_logger()
 
