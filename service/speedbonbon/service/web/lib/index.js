@@ -17,6 +17,8 @@ export { Client } from "./client/client.js";
 export { CallError } from "./client/errors.js";
 export { Guest, nameOf } from "./client/guest.js";
 
+export { Runs } from "./runs/runs.js";
+
 /** @typedef {import("./engine/chain.js").Chain} Chain */
 /** @typedef {import("./engine/chain.js").Group} Group */
 /** @typedef {import("./engine/chain.js").Step} Step */
@@ -48,3 +50,4 @@ export { Guest, nameOf } from "./client/guest.js";
 /** @typedef {import("./client/messages.js").PlayerStats} PlayerStats */
 /** @typedef {import("./client/messages.js").Run} Run */
 /** @typedef {import("./client/messages.js").Verdict} Verdict */
+/** @typedef {import("./runs/live-run.js").LiveRun} LiveRun */

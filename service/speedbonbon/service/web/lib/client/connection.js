@@ -1,8 +1,8 @@
 // Unary calls over Connect, in JSON.
 
-import { toBase64 } from "../bytes.js";
 import { backoffMs, wait } from "./backoff.js";
 import { CallError, errorFrom } from "./errors.js";
+import { jsonOrNull, toJson } from "./json.js";
 
 /**
  * Asked before every call. `refused` is the token that the server has just turned down, if any.
@@ -41,7 +41,7 @@ export class Connection {
    * @returns {Promise<unknown>}
    */
   async call(method, request, retryMs = this.#retryMs) {
-    const body = JSON.stringify(request, toWire);
+    const body = toJson(request);
     const giveUpMs = performance.now() + retryMs;
     for (let failures = 1; ; failures++) {
       try {
@@ -108,21 +108,5 @@ export class Connection {
     }
     if (response.ok && answer !== null) return answer;
     throw errorFrom(response.status, answer);
-  }
-}
-
-/** @type {(this: Record<string, unknown>, name: string, value: unknown) => unknown} */
-function toWire(name, value) {
-  // The original, because a Buffer of Node has a `toJSON` that has run by now.
-  if (this[name] instanceof Uint8Array) return toBase64(this[name]);
-  return name === "mode" ? `MODE_${String(value).toUpperCase()}` : (value ?? undefined);
-}
-
-/** @param {string} text */
-export function jsonOrNull(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
   }
 }

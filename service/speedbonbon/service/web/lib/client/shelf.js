@@ -1,4 +1,4 @@
-import { jsonOrNull } from "./connection.js";
+import { jsonOrNull, toJson } from "./json.js";
 
 /** @typedef {Pick<Storage, "getItem" | "setItem" | "removeItem" | "key" | "length">} StorageLike */
 
@@ -27,11 +27,6 @@ export class Shelf {
     this.#prefix = ["speedbonbon", ...path.map(encodeURIComponent), ""].join("/");
   }
 
-  /** @param {string} name */
-  keyOf(name) {
-    return this.#prefix + name;
-  }
-
   names() {
     const names = new Set(this.#refused.keys());
     this.#attempt((storage) => {
@@ -49,7 +44,8 @@ export class Shelf {
    */
   get(name) {
     let text = this.#refused.get(name);
-    if (text === undefined) this.#attempt((storage) => (text = storage.getItem(this.keyOf(name))));
+    if (text === undefined)
+      this.#attempt((storage) => (text = storage.getItem(this.#prefix + name)));
     return text ? jsonOrNull(text) : null;
   }
 
@@ -59,13 +55,13 @@ export class Shelf {
    * @returns {boolean} Whether it will outlast the page.
    */
   set(name, value) {
-    const text = JSON.stringify(value);
-    return this.#change(name, text, (storage) => storage.setItem(this.keyOf(name), text));
+    const text = toJson(value);
+    return this.#change(name, text, (storage) => storage.setItem(this.#prefix + name, text));
   }
 
   /** @param {string} name */
   remove(name) {
-    this.#change(name, null, (storage) => storage.removeItem(this.keyOf(name)));
+    this.#change(name, null, (storage) => storage.removeItem(this.#prefix + name));
   }
 
   /**

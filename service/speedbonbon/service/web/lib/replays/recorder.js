@@ -24,7 +24,7 @@ export class Recorder {
   #pausedSinceRealMs = null;
   #kind;
   #log;
-  #lockedSize = 0;
+  #lockedSizes = [0];
 
   /**
    * @param {Ruleset} ruleset
@@ -53,7 +53,7 @@ export class Recorder {
       if (event.type === "press") recorder.#falling?.press(event.key, event.atMs);
       if (event.type === "lock") {
         recorder.#take(recorder.#game.play(event.placement, event.atMs));
-        recorder.#lockedSize = decoder.decodedSize;
+        recorder.#lockedSizes.push(decoder.decodedSize);
       }
       recorder.#nowMs = recorder.#lastEventMs = event.atMs;
     }
@@ -75,9 +75,9 @@ export class Recorder {
     return this.#log.length;
   }
 
-  /** The log's length up to and including the last lock, or 0. */
-  get lockedSize() {
-    return this.#lockedSize;
+  /** The log's length up to and including the last lock among its first `pairs` pairs, or 0. */
+  lockedSize(pairs = Infinity) {
+    return this.#lockedSizes[Math.min(pairs, this.#game.pairs)];
   }
 
   /** The game after the last lock. */
@@ -188,7 +188,7 @@ export class Recorder {
   #play(placement, atMs) {
     const turn = this.#game.play(placement, atMs);
     this.#write({ type: "lock", atMs, placement });
-    this.#lockedSize = this.size;
+    this.#lockedSizes.push(this.size);
     this.#take(turn);
     return turn;
   }

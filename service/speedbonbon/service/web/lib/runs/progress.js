@@ -1,0 +1,148 @@
+import { startsWith } from "../bytes.js";
+import { PAIR_BYTES } from "../engine/generators.js";
+import { DealtSource } from "../replays/deal.js";
+import { decodeLog, encodeLog } from "../replays/log.js";
+import { Recorder } from "../replays/recorder.js";
+import { GameClock } from "./game-clock.js";
+
+/** @import { Run } from "../client/messages.js" */
+/** @import { Ruleset } from "../engine/ruleset.js" */
+/** @import { Deal } from "../replays/deal.js" */
+/** @import { LogKind } from "../replays/log.js" */
+/** @import { Clock } from "./game-clock.js" */
+/** @import { SavedRun } from "./saved-runs.js" */
+
+const NO_BYTES = new Uint8Array();
+const NO_DEAL = { pairOffset: 0, pairBytes: NO_BYTES, candyOffset: 0, candyBytes: NO_BYTES };
+
+/** How far a run has got, here and on the server. It does no I/O, and begins paused. */
+export class Progress {
+  #dealt = new DealtSource();
+  #committedSize;
+  #reach;
+  #clock;
+
+  /**
+   * @param {SavedRun} saved
+   * @param {Clock} clock
+   */
+  constructor(saved, clock) {
+    this.run = saved.run;
+    this.ruleset = saved.ruleset;
+    this.#dealt.add(saved.dealt);
+    this.#committedSize = saved.committedSize;
+    this.#reach = saved.reach;
+    this.#clock = clock;
+    this.gameClock = new GameClock(clock);
+    this.recorder = this.#replayed(saved.log);
+    this.isOver = saved.isOver;
+    this.stop(Math.max(saved.clockMs, this.recorder.nowMs), saved.stoppedWallMs);
+  }
+
+  /**
+   * From nothing but what the server has of an open run.
+   * @param {Run} run
+   * @param {Ruleset} ruleset
+   * @param {LogKind} kind Unless the server has a log already.
+   * @param {Clock} clock
+   * @param {number} startWallMs
+   */
+  static of(run, ruleset, kind, clock, startWallMs) {
+    const blank = { committedSize: 0, reach: 0, pairs: 0, score: 0, clockMs: 0, isOver: false };
+    const progress = new Progress(
+      {
+        ...blank,
+        run: { ...run, log: NO_BYTES, deal: NO_DEAL, pastDeal: NO_DEAL },
+        ruleset,
+        log: encodeLog(kind, []),
+        dealt: NO_DEAL,
+        stoppedWallMs: startWallMs,
+      },
+      clock,
+    );
+    progress.reconcile(run);
+    return progress;
+  }
+
+  /** @returns {SavedRun} */
+  toSaved() {
+    const { run, ruleset, isOver, recorder, gameClock } = this;
+    return {
+      run,
+      ruleset,
+      isOver,
+      log: recorder.log,
+      dealt: this.#dealt.whole,
+      committedSize: this.#committedSize,
+      reach: this.#reach,
+      pairs: recorder.game.pairs,
+      score: recorder.game.score,
+      clockMs: gameClock.nowMs,
+      stoppedWallMs: gameClock.reachedWallMs,
+    };
+  }
+
+  /**
+   * @param {number} [atMs]
+   * @param {number} [wallMs]
+   */
+  stop(atMs, wallMs) {
+    this.gameClock.stop(atMs, wallMs);
+    this.recorder.pause(this.gameClock.reachedWallMs);
+  }
+
+  /** Logs the time since the stop as a pause. */
+  go() {
+    this.recorder.resume(this.#clock.wallMs());
+    this.gameClock.start();
+  }
+
+  /** Begins a new run, which has had no pause. */
+  begin() {
+    this.recorder = this.#replayed(this.recorder.log);
+    this.gameClock.start();
+  }
+
+  /** The next append. It stays within the server's deal, which a restore can have taken back. */
+  unsent() {
+    const [offset, stop] = [this.#committedSize, this.recorder.lockedSize(this.#reach)];
+    return offset < stop ? { offset, log: this.recorder.log.subarray(offset, stop) } : null;
+  }
+
+  /**
+   * @param {number} committedSize
+   * @param {Deal} deal
+   */
+  acknowledge(committedSize, deal) {
+    this.#committedSize = committedSize;
+    this.#reach = (deal.pairOffset + deal.pairBytes.length) / PAIR_BYTES;
+    this.#dealt.add(deal);
+  }
+
+  /**
+   * Keeps our log if it extends the server's, and otherwise goes on from the server's, paused.
+   * @param {Run} run Open.
+   * @returns {boolean} Whether ours was kept.
+   */
+  reconcile(run) {
+    this.#dealt.add(run.pastDeal);
+    this.acknowledge(run.log.length, run.deal);
+    if (startsWith(this.recorder.log, run.log)) return true;
+
+    this.recorder = this.#replayed(run.log);
+    this.isOver ||= this.recorder.game.ending !== null;
+    // Nobody here saw the last move, so its date is the start plus all the time in the log.
+    const pausedMs = decodeLog(run.log).events.reduce(
+      (total, event) => total + (event.type === "pause" ? event.lengthMs : 0),
+      0,
+    );
+    this.stop(this.recorder.nowMs, Number(run.startTime) + this.recorder.nowMs + pausedMs);
+    return false;
+  }
+
+  /** @param {Uint8Array} log */
+  #replayed(log) {
+    const { mode, witnessed, seed } = this.run;
+    return Recorder.resuming(this.ruleset, mode, witnessed ? this.#dealt : seed, log);
+  }
+}
