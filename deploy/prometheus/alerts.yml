@@ -127,7 +127,7 @@ groups:
 
       - alert: SpeedbonbonClientRejectionsJump
         expr: |
-          sum by (client_version) (increase(speedbonbon_client_verdicts_total{status="rejected"}[15m]))
+          sum by (client_version) (increase(speedbonbon_client_verdicts_total{status=~"rejected|illegal_append"}[15m]))
           / sum by (client_version) (increase(speedbonbon_client_verdicts_total[15m]))
           > scalar(clamp(
             3 * sum(increase(speedbonbon_verdicts_total{status="rejected"}[1d] offset 1h))
@@ -135,7 +135,7 @@ groups:
             0.05, 0.25
           ))
           and sum by (client_version) (
-            increase(speedbonbon_client_verdicts_total{status="rejected"}[15m])
+            increase(speedbonbon_client_verdicts_total{status=~"rejected|illegal_append"}[15m])
           ) > 20
         for: 5m
         labels: {severity: page}

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level
 from speedbonbon.replays.log import Press, decode, encode
+from speedbonbon.service import housekeeping, referee
 from speedbonbon.service.callers import Role
 from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import Client
@@ -184,7 +185,8 @@ def test_the_command_line_moderates(server):
     assert "stands as ranked" in review("approve", run_id, "--note", "a champion")
     assert "No run is held" in review("queue")
     assert "mod  approve" in review("audit")
-    assert "There is no run 'x'" in review("withdraw", "x", exit_code=1)
+    assert "There is no run 'x'" in review("withdraw", "x", run_id, exit_code=1)
+    assert server.standings() == []
 
 
 def test_runs_can_be_judged_again_under_a_new_policy(make_server):
@@ -197,3 +199,21 @@ def test_runs_can_be_judged_again_under_a_new_policy(make_server):
     assert (verdict.run_id, verdict.status) == (bot.run_id, Verdict.HELD)
     assert [player for player, _ in server.standings()] == ["p"]
     assert [case.run.run_id for case in server.moderator.list_held_runs()] == [bot.run_id]
+
+
+def test_approving_what_is_not_held_is_no_shield(server):
+    run = server.play(pairs=100)
+    server.moderator.decide_run(run.run_id, Decision.APPROVE)
+    assert audit(server) == []
+    server.restart(**{"policy.machine_rhythm.threshold": "0.9"}).moderator.rejudge([run.run_id])
+    assert server.reader.get_run(run.run_id).standing == Run.HELD
+
+
+def test_runs_that_ranked_under_the_python_engine_are_screened_later(server, monkeypatch):
+    monkeypatch.setattr(housekeeping, "FALLBACK_CAUSE", "no compiler")
+    monkeypatch.setattr(referee, "advice_agreement", lambda *_: None)
+    server.do_chores()
+    assert server.play(pairs=100, level=Level.STRONG).standing == Run.RANKED
+    monkeypatch.undo()
+    server.restart().do_chores()
+    assert (server.standings(), audit(server)) == ([], [("HOLD", "p")])

@@ -114,6 +114,7 @@ def test_a_refused_append_stores_nothing_and_marks_nobody(server):
             script.client.append_moves(script.run_id, offset, moves)
         assert caught.value.details["committed_size"] == str(size)
         assert script.stored() == logs[4]
+    assert server.metric("speedbonbon_client_verdicts_total", status="illegal_append") == 3
     assert script.client.submit_run(script.run_id, logs[12]).status == Verdict.VERIFIED
 
 
@@ -219,6 +220,7 @@ class Network:
     def __init__(self, server, round_trip_ms):
         self.clock, self.half_ms = server.clock, round_trip_ms // 2
         self._due = []
+        self.fewest_previews = 2
 
     def now_ms(self):
         return self.clock.now().steady_ms
@@ -245,6 +247,8 @@ class Network:
                 heapq.heappop(self._due)[2]()
             game.advance()
             state = game.recorder.game
+            if game.recorder.falling:
+                self.fewest_previews = min(self.fewest_previews, len(game.recorder.previews))
             if game.recorder.falling and game.clock_ms >= due_ms and state.pairs < pairs:
                 game.lock(choose_placement(state, random))
                 due_ms = game.clock_ms + random.uniform(0.5, 1.5) * pair_ms
@@ -264,6 +268,7 @@ def test_the_client_waits_for_pairs_only_on_a_very_slow_network(server, round_tr
     game = network.play(witnessed_game(server, network, mode=Mode.DAILY), 60)
     result = game.submit().result
     assert (result.score, result.pauses > 0) == (game.recorder.score, waits)
+    assert network.fewest_previews == (0 if waits else 2)
 
 
 def test_the_client_resumes_after_a_crash_on_both_sides(server):

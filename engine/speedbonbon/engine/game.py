@@ -1,5 +1,6 @@
 """A solo run, turn by turn."""
 
+import contextlib
 from dataclasses import dataclass, field, replace
 from enum import Enum, StrEnum
 
@@ -87,6 +88,15 @@ class Game:
     def pair(self, ahead: int = 0) -> Pair:
         """The pair that locks next, or one that comes after it."""
         return pair_from(self.source.pair_block(self.pairs + ahead), self.ruleset)
+
+    @property
+    def previews(self) -> list[Pair]:
+        """The pairs that are shown after the next one, as far as the source knows them."""
+        shown = []
+        with contextlib.suppress(LookupError):
+            for ahead in range(1, self.ruleset.preview_pairs + 1):
+                shown.append(self.pair(ahead))
+        return shown
 
     def falling_pair(self) -> FallingPair | None:
         """The next pair at the entry, ready to be steered, or None after the end."""

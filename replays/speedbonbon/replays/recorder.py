@@ -5,7 +5,7 @@ import math
 from speedbonbon.engine.game import Game
 from speedbonbon.engine.generators import Source
 from speedbonbon.engine.motion import FallingPair, Key
-from speedbonbon.engine.pieces import Placement
+from speedbonbon.engine.pieces import Pair, Placement
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.deal import DealtSource
 from speedbonbon.replays.log import (
@@ -87,6 +87,11 @@ class Recorder:
         """The pair in play, to look at. None between pairs and after the end."""
         in_play = self._now_ms >= self._game.appears_at_ms and not self.is_out_of_pairs
         return self._falling if in_play else None
+
+    @property
+    def previews(self) -> list[Pair]:
+        """The pairs that the player may see after the current one, as far as they are dealt."""
+        return self._game.previews
 
     @property
     def is_paused(self) -> bool:

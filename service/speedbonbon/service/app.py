@@ -63,7 +63,7 @@ class App:
             load_secret(settings.data / DAILY_SECRET),
         )
         referee = Referee(ledger, self.projections, self.replayer, Judge(settings.policy))
-        self.witness = Witness(ledger, self.replayer)
+        self.witness = Witness(ledger, self.replayer, metrics)
         self.runs = Runs(ledger, self.schedule, referee, self.witness)
         self.decisions = Decisions(ledger, self.projections, self.runs, referee)
         self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)

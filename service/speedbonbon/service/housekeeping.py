@@ -6,12 +6,14 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
+from speedbonbon.replays.verifier import FALLBACK_CAUSE
 from speedbonbon.service.app import App
 from speedbonbon.service.backups import backups_in
 from speedbonbon.service.clock import DAY_MS
+from speedbonbon.service.days import ONE_DAY
 from speedbonbon.service.errors import ServiceError, StartupError
 from speedbonbon.service.store import retention
-from speedbonbon.service.store.schema import read_meta
+from speedbonbon.service.store.schema import read_meta, write_meta
 
 _EXPIRIES_AT_ONCE = 128
 _QUICKLY_REWRITTEN_BYTES = 128 * 2**20
@@ -35,6 +37,7 @@ class Housekeeping:
             self._drop_old_data: 3600,
             self._rewrite_after_erasure: 60,
             self._look_at_the_disk: 10,
+            self._make_up_screening: 3600,
             self._reload_keys: 10,
         }
         """Each with the seconds between its turns."""
@@ -83,6 +86,15 @@ class Housekeeping:
         wanted = (await database.read(read_meta)).get("holds_erased_bytes") == "1"
         if wanted and database.path.stat().st_size <= _QUICKLY_REWRITTEN_BYTES:
             await database.rewrite()
+
+    async def _make_up_screening(self) -> None:
+        """The Python engine is too slow to compare runs with the advice, so it leaves a note."""
+        app = self._app
+        if not FALLBACK_CAUSE and (await app.database.read(read_meta)).get("unscreened") == "1":
+            days = (app.ledger.today() - ago * ONE_DAY for ago in range(7))
+            for board in {board for day in days for board in app.catalogue.boards(day)}:
+                await app.decisions.screen_the_top(board)
+        await app.database.write(lambda db: write_meta(db, unscreened=int(bool(FALLBACK_CAUSE))))
 
     async def _look_at_the_disk(self) -> None:
         app = self._app

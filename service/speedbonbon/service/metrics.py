@@ -11,10 +11,12 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.replays.verdict import Reason
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
-from speedbonbon.service.facts import Judgement, Status
+from speedbonbon.service.facts import Judgement, Start, Status
 from speedbonbon.service.version_labels import VersionLabels
 
 _SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
+
+_ILLEGAL_APPEND = "illegal_append"
 
 
 class Metrics:
@@ -51,7 +53,9 @@ class Metrics:
         self._by_client = self._counter(
             "client_verdicts", "Verdicts by the client's version.", "client_version", "status"
         )
-        self._client_versions = VersionLabels(self._by_client, [status.value for status in Status])
+        self._client_versions = VersionLabels(
+            self._by_client, [*(status.value for status in Status), _ILLEGAL_APPEND]
+        )
         self.feed_watchers = self._gauge("feed_watchers", "Open WatchChanges streams.")
         self.archive_updated = self._gauge(
             "archive_updated_timestamp_seconds", "When the archive last held all of the ledger."
@@ -82,6 +86,11 @@ class Metrics:
         self._by_client.labels(client, judgement.status).inc()
         for flag in judgement.flags:
             self._flags.labels(flag.signal, flag.action).inc()
+
+    def count_illegal_append(self, start: Start) -> None:
+        """A broken client's witnessed runs end like this, and never get as far as a rejection."""
+        client = self._client_versions.label(start.client_version, start.player_id)
+        self._by_client.labels(client, _ILLEGAL_APPEND).inc()
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(f"speedbonbon_{name}", meaning, labels, registry=self.registry)

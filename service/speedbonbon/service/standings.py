@@ -43,6 +43,10 @@ class Rulings:
     def held_by_screening(self) -> bool:
         return self.screening is not None and self.screening.action is Action.HOLD
 
+    def hold(self, run: Judged) -> bool:
+        held = (self.revision or run).status is Status.HELD or self.held_by_screening
+        return held and not self.approved
+
     def flags_on(self, judgement: Judgement) -> tuple[Flag, ...]:
         return (self.revision or judgement).flags + (self.screening.flags if self.screening else ())
 
@@ -57,7 +61,7 @@ class Rulings:
             case Action.RETURN_ATTEMPT:
                 return replace(self, withdrawn=True, attempt_returned=True)
             case Action.REJUDGE:
-                return replace(self, revision=decision.revision)
+                return replace(self, revision=decision.revision, approved=False)
             case Action.HOLD:
                 # An approval covers only the evidence that there was.
                 return replace(self, screening=decision, approved=False)
@@ -116,6 +120,6 @@ class Standings:
             return Standing.REJECTED
         if rulings.withdrawn or self.is_banned(run.player_id):
             return Standing.WITHDRAWN
-        if (run.status is Status.HELD or rulings.held_by_screening) and not rulings.approved:
+        if rulings.hold(run):
             return Standing.HELD
         return Standing.RANKED if run.eligible else Standing.UNRANKED

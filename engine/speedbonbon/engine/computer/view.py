@@ -33,7 +33,7 @@ def upcoming_in(game: Game) -> tuple[Upcoming, ...]:
     ruleset, pending = game.ruleset, game.pending_candy
     pairs_left = ruleset.pair_limit(game.mode) - game.pairs
     upcoming = []
-    for ahead in range(min(MAX_PAIRS_SEEN, 1 + ruleset.preview_pairs, pairs_left)):
+    for ahead in range(min(MAX_PAIRS_SEEN, 1 + len(game.previews), pairs_left)):
         pending += wave_after(ruleset, game.pairs + ahead + 1)
         rows = (min(pending, ruleset.candy_drop_limit) + COLUMNS - 1) // COLUMNS
         upcoming.append(Upcoming(game.pair(ahead), rows, is_last=ahead + 1 == pairs_left))

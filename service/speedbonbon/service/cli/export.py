@@ -66,6 +66,14 @@ def command(
         write_lines(output, lines(replays_in(db, selection, top)))
     summary = f"Exported {counted(exported.total(), 'run')}"
     click.echo(f"{summary}; skipped {without_log} without a log.", err=True)
+    if without_log:
+        click.echo(
+            "A daily's log comes once its day is final; an old rejected one is gone.", err=True
+        )
+    if selection.run_ids and not exported:
+        raise click.ClickException(
+            "The archive has no log of these runs; it may be a minute behind."
+        )
     for ruleset in exported.keys() - {CLASSIC_1}:
         _write_ruleset(ruleset, beside=Path("replays") if output == STDOUT else output)
 

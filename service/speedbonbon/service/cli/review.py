@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from speedbonbon.replays.text import printable
 from speedbonbon.service.cli.remote import with_moderator
-from speedbonbon.service.client import Moderator
+from speedbonbon.service.client import CallError, Moderator
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.review_pb2 import Case, Decision
 from speedbonbon.v1.run_pb2 import Run
@@ -63,9 +63,19 @@ def _add_decision(name: str, action: Decision.Action.ValueType, meaning: str) ->
     @note_option
     @with_moderator
     def decide(moderator: Moderator, run_ids: tuple[str, ...], note: str) -> None:
+        failed = False
         for run_id in run_ids:
-            case = moderator.decide_run(run_id, action, note)
-            _print_case(case, evidence=case.run.standing == Run.HELD)
+            try:
+                case = moderator.decide_run(run_id, action, note)
+            except CallError as error:
+                if error.code.name not in ("NOT_FOUND", "FAILED_PRECONDITION"):
+                    raise
+                click.echo(printable(f"Error: {run_id}: {error.message}"), err=True)
+                failed = True
+            else:
+                _print_case(case, evidence=case.run.standing == Run.HELD)
+        if failed:
+            raise click.exceptions.Exit(1)
 
 
 _add_decision("approve", Decision.APPROVE, "Let held runs rank.")
@@ -84,6 +94,8 @@ def ban(moderator: Moderator, player_id: str, note: str) -> None:
     """Take all of a player's runs, past and future, off the boards."""
     moderator.ban_player(player_id, note)
     click.echo(f"{printable(player_id)} is banned.")
+    if next(moderator.list_runs(player_id, page_size=1), None) is None:
+        click.echo("Nobody with exactly this id has a judged run.", err=True)
 
 
 @command.command()
@@ -98,10 +110,12 @@ def unban(moderator: Moderator, player_id: str, note: str) -> None:
 
 @command.command()
 @click.argument("player_id")
-@click.confirmation_option(prompt="This deletes all of the player's runs for good. Go on?")
+@click.option("--yes", is_flag=True, help="Do not ask.")
 @with_moderator
-def erase(moderator: Moderator, player_id: str) -> None:
+def erase(moderator: Moderator, player_id: str, yes: bool) -> None:
     """Delete all that is stored about a player. A ban and today's attempt stay in force."""
+    if not yes:
+        click.confirm(f"Delete all runs of {printable(player_id)} for good?", abort=True)
     click.echo(f"Erased {printable(player_id)}. Judged runs: {moderator.erase_player(player_id)}")
 
 

@@ -45,6 +45,8 @@ def command(settings: Settings, query: str, form: str | None, output: Path, max_
     "DESCRIBE runs" lists the columns of one.
     """
     ending = output.suffix.removeprefix(".").lower()
+    if not form and ending not in ("", "txt", *_FORMATS):
+        raise click.UsageError(f"Cannot write .{printable(ending)}; choose a --format.")
     form = form or (ending if ending in _FORMATS else "table")
     to_terminal = output == STDOUT and sys.stdout.isatty()
     if form == "parquet" and to_terminal:

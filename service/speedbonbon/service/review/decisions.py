@@ -5,6 +5,7 @@ import asyncio
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.service.boards.index import Entry, unpack
+from speedbonbon.service.boards.names import Board
 from speedbonbon.service.errors import FailedPrecondition, check_size
 from speedbonbon.service.facts import Action, Decision, Erasure, Judgement
 from speedbonbon.service.ledger import Ledger
@@ -46,7 +47,8 @@ class Decisions:
             rulings = self._projections.standings.rulings(run_id)
             if rulings.after(decision) != rulings:
                 self._check_possible(action, judgement)
-                await self._decide(decision)
+                if action is not Action.APPROVE or rulings.hold(judgement):
+                    await self._decide(decision)
 
     async def on_player(self, moderator: str, action: Action, player_id: str, note: str) -> None:
         decision = Decision(action, player_id, self._ledger.now().wall_ms, moderator, None, note)
@@ -64,6 +66,15 @@ class Decisions:
             erasure = await self._ledger.erase(player_id, moderator, banned=banned)
             await self._projections.catch_up()
             return erasure
+
+    async def screen_the_top(self, board: Board) -> None:
+        """Make up for a time in which runs could not be compared with the advice."""
+        async with self._one_at_a_time:
+            index, seen = await self._projections.board(board), set[str]()
+            while top := {unpack(e).run_id for e in index.order.islice(0, SCREENED_RANKS)} - seen:
+                seen |= top
+                for run_id in top:
+                    await self._screen(run_id)
 
     def _check_possible(self, action: Action, run: Judgement) -> None:
         standings = self._projections.standings
@@ -95,7 +106,9 @@ class Decisions:
         cleared: set[str] = set()
         while rising := [run for run in await self._rising(decision) if run not in cleared]:
             cleared.add(rising[0])
-            held = await self._screen(rising[0], decision)
+            held = await self._screen(
+                rising[0], decision.revision if rising[0] == decision.run_id else None
+            )
             if held and (decision.action, decision.run_id) == (Action.APPROVE, rising[0]):
                 return False  # The moderator has not seen this evidence yet.
         return True
@@ -116,11 +129,11 @@ class Decisions:
                     rising += map(unpack, index.order.islice(SCREENED_RANKS, SCREENED_RANKS + 1))
         return [entry.run_id for entry in rising]
 
-    async def _screen(self, run_id: str, cause: Decision) -> bool:
+    async def _screen(self, run_id: str, revision: Judgement | None = None) -> bool:
         """Compare a run with the advice, unless that has been done. True if it is now held."""
         run, judgement = await self._runs.judged(run_id)
         rulings = self._projections.standings.rulings(run_id)
-        judgement = (cause.revision if cause.run_id == run_id else rulings.revision) or judgement
+        judgement = revision or rulings.revision or judgement
         if rulings.screening or Signal.ADVICE_AGREEMENT in judgement.measured:
             return False
         log = await self._ledger.log(run_id)

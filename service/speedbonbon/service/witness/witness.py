@@ -10,6 +10,7 @@ from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, Unav
 from speedbonbon.service.facts import Append, StoredRun
 from speedbonbon.service.judging import is_surely_too_fast, ms_until_possible, past_the_deal
 from speedbonbon.service.ledger import Ledger
+from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.replaying import Replayer, check_log_size
 from speedbonbon.service.witness.tape import Tape, Trial
 
@@ -17,7 +18,8 @@ _CACHE_BYTES = 256 * 2**20
 
 
 class Witness:
-    def __init__(self, ledger: Ledger, replayer: Replayer) -> None:
+    def __init__(self, ledger: Ledger, replayer: Replayer, metrics: Metrics) -> None:
+        self._metrics = metrics
         self._ledger = ledger
         self._replayer = replayer
         self._tapes: OrderedDict[str, tuple[Tape, int]] = OrderedDict()
@@ -48,7 +50,11 @@ class Witness:
         trial = await self._try_out(tape, new)
         if len(tape.log) != size:
             return False
-        _check(tape, trial, received)
+        try:
+            _check(tape, trial, received)
+        except InvalidArgument:
+            self._metrics.count_illegal_append(tape.start)
+            raise
         start, verifier = tape.start, trial.verifier
         append = Append(
             run_id=start.run_id,

@@ -1,0 +1,101 @@
+"""Writes the fixtures of a new stored format: python -m tests.formats.make NUMBER
+
+Run it once for each release that changes a format. Never change or delete an older folder.
+"""
+
+import json
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+from google.protobuf.json_format import MessageToDict
+
+from speedbonbon.engine import Mode
+from speedbonbon.engine.computer import Level
+from speedbonbon.replays.archive.export import Selection, replays_in
+from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.files import verdict_record, write_replays
+from speedbonbon.service.client import Client
+from speedbonbon.v1.review_pb2 import Decision
+from tests.service.harness import DAY, MINUTE, Server
+from tests.service.test_witnessed import Script
+
+ARCHIVE_QUERY = """
+    SELECT run_id, player_id, day::VARCHAR, standing, score, octet_length(log),
+        (SELECT count() FROM chains WHERE chains.run_id = runs.run_id)
+    FROM runs ORDER BY run_id
+"""
+
+
+def answers(server, questions):
+    """What the API says about everything that is stored."""
+    moderator, reader = server.moderator, server.reader
+    messages = {
+        "runs": [run for p in questions["players"] for run in server.client(p).list_runs()],
+        "cases": [moderator.get_case(run_id) for run_id in questions["judged"]],
+        "replays": [moderator.get_replay(run_id) for run_id in questions["judged"]],
+        "boards": [reader.get_leaderboard(board).entries for board in questions["boards"]],
+        "statistics": [reader.get_player_stats(player) for player in questions["players"]],
+        "changes": reader.list_changes(page_size=1000).changes,
+        "decisions": moderator.list_decisions(),
+    }
+    messages["boards"] = [entry for entries in messages["boards"] for entry in entries]
+    return {name: [MessageToDict(message) for message in found] for name, found in messages.items()}
+
+
+def play_a_history(server):
+    """With a fact of every kind."""
+    server.client("idle").start_run(Mode.ENDLESS)
+    for player in ("a", "b", "gone"):
+        for mode in Mode:
+            server.play(player, mode, pairs=45, player_seed=player)
+    server.play("bot", pairs=100, level=Level.STRONG)
+    with Client(server.address, server.token("a"), client_version="broken") as client:
+        for claim in (1, 2):
+            run = client.start_run(Mode.ENDLESS)
+            server.clock.advance(MINUTE)
+            client.submit_run(run.run_id, server.game(run).log if claim == 1 else b"junk", claim)
+    server.moderator.rejudge_runs("broken")
+    server.moderator.decide_run(server.play("b").run_id, Decision.WITHDRAW, "a note")
+    server.moderator.ban_player("gone")
+    server.moderator.erase_player("gone")
+    server.restart(down_ms=MINUTE).clock.advance(2 * DAY)
+    server.play("a", Mode.DAILY)
+    Script(server).append(0, 8)
+    server.do_chores()
+
+
+def main(number):
+    folder = Path(__file__).with_name(number)
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        server = Server(Path(scratch)).start()
+        play_a_history(server)
+        players = ["a", "b", "bot", "idle", "p"]
+        judged = [run for player in players for run in server.moderator.list_runs(player)]
+        questions = {
+            "players": players,
+            "judged": [run.run_id for run in judged],
+            "boards": sorted({run.board for run in judged} - {""}),
+        }
+        expected = {"now_ms": server.clock.now().wall_ms, "questions": questions}
+        expected["answers"] = answers(server, questions)
+        server.stop()
+        with snapshot(server.data / "archive") as db:
+            expected["archive"] = db.execute(ARCHIVE_QUERY).fetchall()
+            replays = list(replays_in(db, Selection(), None))
+        write_replays(folder / "replays.jsonl", replays)
+        expected["verdicts"] = [verdict_record(replay.verify()) for replay in replays]
+        (folder / "expected.json").write_text(json.dumps(expected) + "\n")
+        with tarfile.open(folder / "data.tar.xz", "w:xz") as tar:
+            for name in ("speedbonbon.duckdb", "archive"):
+                tar.add(
+                    server.data / name,
+                    name,
+                    filter=lambda i: i.replace(uname="", gname="", deep=False),
+                )
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
