@@ -126,6 +126,7 @@ function ask(what, accept) {
       button(translate("cancel"), () => dialog.close()),
     ),
   );
+  /** @type {HTMLDialogElement} */
   const dialog = element("dialog", { "aria-labelledby": "identity-title" }, form);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();

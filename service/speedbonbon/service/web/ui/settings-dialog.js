@@ -10,6 +10,7 @@ const translate = translator();
 
 /** @param {Name[]} [names] The preferences that matter on this page. */
 export function openSettings(names = ["theme", "language", "signs"]) {
+  /** @type {HTMLDialogElement} */
   const dialog = element(
     "dialog",
     { class: "settings", "aria-labelledby": "settings-title" },

@@ -1,0 +1,169 @@
+/** The boards: endless or a day's, by score or by chain, from the top or around the player. */
+
+import { CallError } from "../lib/index.js";
+import { button, byId, element, fill, playerName, setText } from "../ui/dom.js";
+import { formatDay, formatNumber, formatTime } from "../ui/i18n.js";
+import { client, knownPlayer } from "../ui/identity.js";
+import { problemInWords } from "./problems.js";
+import { say } from "./words.js";
+
+/** @import { BoardInfo, Entry, Leaderboard } from "../lib/index.js" */
+
+/**
+ * @typedef {object} Choice
+ * @property {"endless" | "daily"} mode
+ * @property {BoardInfo["measure"]} measure
+ * @property {string} day Empty for today.
+ * @property {boolean} aroundMe
+ */
+
+const PAGE_SIZE = 10;
+const DAY_MS = 86_400_000;
+
+/** @param {string} runId */
+export const replayAddress = (runId) => `replay.html?${new URLSearchParams({ run: runId })}`;
+
+export class Boards {
+  /** @type {Choice} */
+  #choice = { mode: "endless", measure: "SCORE", day: "", aroundMe: false };
+  /** @type {Leaderboard | null} */
+  #page = null;
+  #today = "";
+  #requests = 0;
+  #signIn;
+
+  /** @param {() => unknown} signIn */
+  constructor(signIn) {
+    this.#signIn = signIn;
+    /** @type {Record<string, () => unknown>} */
+    const actions = {
+      endless: () => this.show({ mode: "endless" }),
+      daily: () => this.show({ mode: "daily" }),
+      score: () => this.show({ measure: "SCORE" }),
+      chain: () => this.show({ measure: "LONGEST_CHAIN" }),
+      earlier: () => this.#turnDay(-1),
+      later: () => this.#turnDay(1),
+      around: () => this.show({ aroundMe: !this.#choice.aroundMe }),
+      previous: () => this.show({}, this.#page?.previousPageToken),
+      next: () => this.show({}, this.#page?.nextPageToken),
+    };
+    for (const [name, act] of Object.entries(actions)) control(name).addEventListener("click", act);
+  }
+
+  /**
+   * @param {Partial<Choice>} [change]
+   * @param {string} [pageToken]
+   */
+  async show(change = {}, pageToken = "") {
+    Object.assign(this.#choice, change);
+    this.#drawControls();
+    const request = ++this.#requests;
+    const { page, content } = await this.#load({ ...this.#choice }, pageToken);
+    // Replies can overtake each other, and the last click must win.
+    if (request !== this.#requests) return;
+    this.#page = page;
+    fill(byId("boards-entries"), ...content);
+    this.#drawControls();
+  }
+
+  /**
+   * @param {Choice} choice
+   * @param {string} pageToken
+   */
+  async #load({ mode, measure, day, aroundMe }, pageToken) {
+    const me = await knownPlayer();
+    if (!me) return { page: null, content: [button(say("boards.signIn"), this.#signIn)] };
+    try {
+      const { boards, today } = await client.listBoards({ day });
+      this.#today = today;
+      const board = boards.find((each) => each.mode === mode && each.measure === measure);
+      const page = board
+        ? await client.getLeaderboard({
+            board: board.name,
+            pageSize: PAGE_SIZE,
+            pageToken,
+            aroundPlayerId: aroundMe && !pageToken ? me : "",
+          })
+        : null;
+      return { page, content: page?.entries.length ? table(page, me) : [remark("boards.empty")] };
+    } catch (error) {
+      if (error instanceof CallError && error.reason === "PLAYER_NOT_ON_BOARD") {
+        return { page: null, content: [remark("boards.absent")] };
+      }
+      const problem = element("p", { class: "bad" }, problemInWords(error));
+      return { page: null, content: [problem, button(say("retry"), () => this.show())] };
+    }
+  }
+
+  /** @param {number} days */
+  #turnDay(days) {
+    const time = Date.parse(this.#choice.day || this.#today) + days * DAY_MS;
+    const day = new Date(time).toISOString().slice(0, 10);
+    return this.show({ day: day < this.#today ? day : "" });
+  }
+
+  #drawControls() {
+    const { mode, measure, day, aroundMe } = this.#choice;
+    const pressed = {
+      endless: mode === "endless",
+      daily: mode === "daily",
+      score: measure === "SCORE",
+      chain: measure === "LONGEST_CHAIN",
+      around: aroundMe,
+    };
+    for (const [name, isOn] of Object.entries(pressed)) {
+      control(name).setAttribute("aria-pressed", String(isOn));
+    }
+    const isToday = !day || day === this.#today;
+    byId("boards-days").hidden = mode !== "daily";
+    setText(byId("boards-day"), isToday ? say("boards.today") : formatDay(day));
+    control("around").hidden = control("earlier").disabled = !this.#today;
+    control("later").disabled = isToday;
+    const [previous, next] = [control("previous"), control("next")];
+    previous.disabled = !this.#page?.previousPageToken;
+    next.disabled = !this.#page?.nextPageToken;
+    previous.hidden = next.hidden = previous.disabled && next.disabled;
+  }
+}
+
+/** @param {string} name */
+const control = (name) => byId(`boards-${name}`, HTMLButtonElement);
+
+/** @param {string} key */
+const remark = (key) => element("p", { class: "muted" }, say(key));
+
+/**
+ * @param {Leaderboard} page
+ * @param {string} me
+ */
+function table({ entries, board }, me) {
+  const opens = board.final ? null : board.finalTime;
+  const byChain = board.measure === "LONGEST_CHAIN";
+  const head = element(
+    "tr",
+    {},
+    element("th", {}, say("boards.rank")),
+    element("th", {}, say("boards.player")),
+    element("th", { class: "number" }, say(byChain ? "boards.chain" : "score")),
+    element("th", { class: "number" }, say("boards.replay")),
+  );
+  /** @param {Entry} entry */
+  const row = ({ rank, playerId, score, longestChain, runId }) => {
+    const replay =
+      opens && playerId !== me
+        ? element("small", { class: "muted" }, say("boards.opens", { time: formatTime(opens) }))
+        : element("a", { href: replayAddress(runId) }, say("boards.watch"));
+    return element(
+      "tr",
+      { "aria-current": playerId === me && "true" },
+      element("td", {}, formatNumber(rank)),
+      element("td", {}, playerName(playerId)),
+      element("td", { class: "number" }, formatNumber(byChain ? longestChain : score)),
+      element("td", { class: "number" }, replay),
+    );
+  };
+  return [
+    element("table", {}, element("thead", {}, head), element("tbody", {}, ...entries.map(row))),
+    opens && remark("boards.closed"),
+  ];
+}

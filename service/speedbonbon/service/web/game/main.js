@@ -1,0 +1,147 @@
+/** The page: from the lobby into a game, and back with its result. */
+
+import { Runs } from "../lib/index.js";
+import { byId, fill, playerName, setText } from "../ui/dom.js";
+import { translatePage } from "../ui/i18n.js";
+import { client, knownPlayer, signIn } from "../ui/identity.js";
+import { onPreferenceChange } from "../ui/preferences.js";
+import { openSettings } from "../ui/settings-dialog.js";
+import { Boards } from "./boards.js";
+import { ModeCard } from "./modes.js";
+import { PlayScreen } from "./play-screen.js";
+import { problemInWords } from "./problems.js";
+import { ResultPanel, verdictInWords } from "./result.js";
+import { say } from "./words.js";
+
+/** @import { LiveRun, Mode } from "../lib/index.js" */
+
+const runs = new Runs(client);
+const result = new ResultPanel(start);
+const boards = new Boards(() => attempt(signIn));
+const cards = ModeCard.showAll(runs, { start, resume, giveUp });
+let isBusy = false;
+
+/** @param {Mode} mode */
+function start(mode) {
+  return attempt(async () => {
+    if (!(await signIn())) return;
+    // Since the card was drawn, the day may have turned or another tab may have played.
+    if (!(await cards.find((card) => card.mode === mode)?.refresh())) return;
+    await play(await runs.start({ mode, witnessed: mode !== "practice" }));
+  });
+}
+
+/** @param {string} runId */
+function resume(runId) {
+  return attempt(async () => (await signIn()) && play(await runs.resume(runId)));
+}
+
+/** @param {string} runId */
+function giveUp(runId) {
+  return attempt(async () => finish(await runs.resume(runId)));
+}
+
+/**
+ * Does one thing at a time, and comes back to the lobby.
+ *
+ * @param {() => Promise<unknown>} action
+ */
+async function attempt(action) {
+  if (isBusy) return;
+  isBusy = true;
+  showNotice("");
+  try {
+    await action();
+  } catch (error) {
+    showNotice(problemInWords(error));
+  } finally {
+    isBusy = false;
+    showScreen("lobby");
+    history.replaceState(null, "");
+    await refreshLobby();
+  }
+}
+
+/** @param {LiveRun} live */
+async function play(live) {
+  const { runId } = live.run;
+  // The history's state outlasts a reload, but a second tab starts without it.
+  history.replaceState({ runId }, "");
+  result.hide();
+  showScreen("play");
+  void showPlayer();
+  const exit = live.state === "over" ? "over" : await new PlayScreen(live).play();
+  if (exit === "over") finish(live);
+  if (exit === "takeOver") await play(await runs.resume(runId));
+  if (exit === "closed") throw live.error;
+}
+
+/** @param {LiveRun} live */
+function finish(live) {
+  const { mode, day } = live.run;
+  showScreen("lobby");
+  void result.show(live).then((isPlaced) => {
+    if (mode === "practice") return;
+    const choice = { mode, day: mode === "daily" ? day : "", aroundMe: isPlaced };
+    return refreshLobby({ ...choice, measure: "SCORE" });
+  });
+  scrollTo(0, 0);
+  byId("result").focus({ preventScroll: true });
+}
+
+/** @param {"lobby" | "play"} screen */
+function showScreen(screen) {
+  byId("lobby").hidden = screen !== "lobby";
+  byId("play").hidden = screen !== "play";
+}
+
+/** @param {string} text */
+function showNotice(text) {
+  setText(byId("notice"), text);
+  byId("notice").hidden = !text;
+}
+
+async function showPlayer() {
+  const playerId = await knownPlayer();
+  fill(byId("player"), playerId && playerName(playerId));
+}
+
+/** @param {Parameters<Boards["show"]>[0]} [boardChoice] */
+function refreshLobby(boardChoice) {
+  return Promise.all([
+    showPlayer(),
+    boards.show(boardChoice),
+    ...cards.map((card) => card.refresh()),
+  ]);
+}
+
+/** Games that ended without a connection, in a page that has been closed since. */
+async function deliverLeftovers() {
+  if (!(await knownPlayer())) return;
+  for (const { run, verdict, error } of await runs.deliver()) {
+    const mode = say(`mode.${run.mode}`);
+    const words = verdict ? verdictInWords(verdict, run).text : problemInWords(error);
+    showNotice(`${say("lobby.delivered", { mode })} ${words}`);
+    await refreshLobby();
+  }
+}
+
+byId("gear").addEventListener("click", () =>
+  openSettings(["theme", "language", "swipe", "signs", "landingMarks", "sound", "music"]),
+);
+onPreferenceChange(() => {
+  translatePage(say);
+  result.draw();
+  void refreshLobby();
+});
+addEventListener("online", () => refreshLobby());
+
+translatePage(say);
+const reloadedRunId = history.state?.runId;
+if (reloadedRunId) {
+  await resume(reloadedRunId);
+} else {
+  showScreen("lobby");
+  await refreshLobby();
+}
+await deliverLeftovers();

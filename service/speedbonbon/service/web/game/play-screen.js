@@ -1,0 +1,169 @@
+/** A run on the screen: keys and swipes go in, and a picture comes out each frame. */
+
+import { Key } from "../lib/index.js";
+import { BoardView } from "../ui/board-view.js";
+import { byId, setText } from "../ui/dom.js";
+import { sceneAt } from "../ui/scene.js";
+import { Advisor } from "./advisor.js";
+import { Commentary } from "./commentary.js";
+import { checkConnection } from "./connection.js";
+import { drawGauges } from "./gauges.js";
+import { Keyboard } from "./keyboard.js";
+import { MusicBox, playSound } from "./sound.js";
+import { listenToSwipes } from "./swipes.js";
+import { say } from "./words.js";
+
+/** @import { LiveRun } from "../lib/index.js" */
+/** @import { Move } from "./controls.js" */
+
+/** @typedef {"paused" | "restored" | "waiting" | "dealt" | "elsewhere"} Cover */
+/** @typedef {"over" | "closed" | "takeOver" | "leave"} Exit */
+
+/** After a longer wait for pairs the player's eyes have left, so they say when it goes on. */
+const SHORT_WAIT_MS = 800;
+const LAST_LOOK_MS = 900;
+
+const board = new BoardView(byId("board", HTMLCanvasElement));
+
+export class PlayScreen {
+  #live;
+  #listening = new AbortController();
+  #keyboard = new Keyboard(this, this.#listening.signal);
+  #advisor = new Advisor();
+  #commentary = new Commentary();
+  #music = new MusicBox();
+  /** Why the run is paused, if it is. @type {Cover} */
+  #pauseReason;
+  /** @type {Cover | null | undefined} */
+  #cover;
+  #waitBeganMs = 0;
+  #hasEnded = false;
+  /** @type {Exit | null} */
+  #exit = null;
+
+  /** @param {LiveRun} live */
+  constructor(live) {
+    this.#live = live;
+    this.#pauseReason = live.state === "paused" ? "restored" : "paused";
+    const { signal } = this.#listening;
+    /** @type {(id: string, act: () => void) => void} */
+    const onClick = (id, act) => byId(id).addEventListener("click", act, { signal });
+    const isElsewhere = () => this.#cover === "elsewhere";
+    onClick("gear", () => live.pause());
+    onClick("pause", () => this.togglePause());
+    onClick("ask-advice", () => this.askAdvice());
+    onClick("resume", () => (isElsewhere() ? (this.#exit = "takeOver") : this.togglePause()));
+    onClick("quit", () => (this.#exit = isElsewhere() ? "leave" : "over"));
+    listenToSwipes(byId("play"), this, signal);
+    byId("ask-advice").hidden = live.run.mode !== "practice";
+  }
+
+  /** @returns {Promise<Exit>} */
+  async play() {
+    try {
+      while (!this.#exit) {
+        this.#frame(performance.now());
+        await new Promise(requestAnimationFrame);
+      }
+      return this.#exit;
+    } finally {
+      this.#listening.abort();
+    }
+  }
+
+  /** @param {Move} move */
+  move(move) {
+    if (!this.isRunning()) return;
+    const { falling } = this.#live.recorder;
+    const before = falling?.position;
+    this.#live.press(Key[move]);
+    if (!before || before === falling.position || move === "DOWN") return;
+    playSound(move.startsWith("TURN") ? "turn" : "move");
+  }
+
+  togglePause() {
+    if (this.#live.state !== "paused") this.#live.pause();
+    else if (!this.#live.recorder.isOutOfPairs) this.#live.resume();
+  }
+
+  askAdvice() {
+    if (this.isRunning()) void this.#advisor.ask(this.#live);
+  }
+
+  isRunning() {
+    return this.#live.state === "playing";
+  }
+
+  pairsLocked() {
+    return this.#live.recorder.game.pairs;
+  }
+
+  /** @param {number} realMs */
+  #frame(realMs) {
+    const live = this.#live;
+    live.advance();
+    this.#keyboard.repeat(realMs);
+    this.#followState(realMs);
+
+    const { recorder, run } = live;
+    const advice = this.#advisor.show(recorder);
+    if (!this.#cover) {
+      board.draw({ ...sceneAt(recorder), advice });
+      this.#commentary.follow(recorder);
+    }
+    drawGauges(recorder);
+    setText(byId("mode-name"), say(`mode.${run.mode}`));
+    setText(byId("mode-stake"), say(run.eligible ? "play.ranked" : "play.unranked"));
+    setText(byId("connection"), live.error ? "" : checkConnection(live));
+  }
+
+  /** @param {number} realMs */
+  #followState(realMs) {
+    const live = this.#live;
+    const { state, recorder } = live;
+    if (state !== "waiting") this.#waitBeganMs = realMs;
+    if (state === "playing") {
+      this.#pauseReason = "paused";
+      this.#music.advance(live.clockMs, recorder.game.heat);
+      this.#showCover(null);
+    } else if (state === "over") {
+      this.#playOut();
+    } else if (state === "closed") {
+      if (live.error?.reason === "TAKEN_OVER") this.#showCover("elsewhere");
+      else this.#exit = "closed";
+    } else {
+      if (realMs - this.#waitBeganMs > SHORT_WAIT_MS) {
+        live.pause();
+        this.#pauseReason = "dealt";
+      }
+      this.#showCover(recorder.isOutOfPairs ? "waiting" : this.#pauseReason);
+    }
+  }
+
+  #playOut() {
+    const { recorder, clockMs } = this.#live;
+    if (!this.#hasEnded) {
+      this.#hasEnded = true;
+      // A hidden tab gets no more frames, so the log goes now. The result tells of any failure.
+      this.#live.submit().catch(() => {});
+      playSound(recorder.game.ending === "completed" ? "allClear" : "end");
+    }
+    if (clockMs >= recorder.game.appearsAtMs + LAST_LOOK_MS) this.#exit = "over";
+  }
+
+  /** @param {Cover | null} cover */
+  #showCover(cover) {
+    if (cover) {
+      const isElsewhere = cover === "elsewhere";
+      setText(byId("cover-title"), say(`cover.${cover}`));
+      setText(byId("cover-text"), say(`cover.${cover}.text`));
+      setText(byId("resume"), say(isElsewhere ? "cover.takeOver" : "play.resume"));
+      setText(byId("quit"), say(isElsewhere ? "cover.leave" : "play.quit"));
+    }
+    if (cover === this.#cover) return;
+    this.#cover = cover;
+    byId("cover").hidden = !cover;
+    byId("resume").hidden = cover === "waiting";
+    byId(cover && cover !== "waiting" ? "resume" : "play").focus({ preventScroll: true });
+  }
+}

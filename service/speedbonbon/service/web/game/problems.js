@@ -1,0 +1,15 @@
+import { CallError } from "../lib/index.js";
+import { WORDS, say } from "./words.js";
+
+/**
+ * A failed call, for a player. Anything else is a bug, and is thrown on.
+ *
+ * @param {unknown} error
+ */
+export function problemInWords(error) {
+  if (!(error instanceof CallError)) throw error;
+  if (error.mayPass) return say("identity.unreachable");
+  if (error.code === "unauthenticated") return say("identity.badToken");
+  const key = `error.${error.reason}`;
+  return say(key in WORDS.en ? key : "error.other", { reason: error.reason || error.code });
+}
