@@ -45,9 +45,8 @@ export class Progress {
    * @param {Ruleset} ruleset
    * @param {LogKind} kind Unless the server has a log already.
    * @param {Clock} clock
-   * @param {number} startWallMs
    */
-  static of(run, ruleset, kind, clock, startWallMs) {
+  static of(run, ruleset, kind, clock) {
     const blank = { committedSize: 0, reach: 0, pairs: 0, score: 0, clockMs: 0, isOver: false };
     const progress = new Progress(
       {
@@ -56,7 +55,7 @@ export class Progress {
         ruleset,
         log: encodeLog(kind, []),
         dealt: NO_DEAL,
-        stoppedWallMs: startWallMs,
+        stoppedWallMs: Number(run.startTime),
       },
       clock,
     );

@@ -19,10 +19,6 @@ import { checkOpen, failedFor, isWorthRetrying } from "./uplink.js";
 // After these, a saved log can never get a verdict.
 const LOST = ["RUN_EXPIRED", "RUN_NOT_OPEN", "RUN_NOT_FOUND", "LOG_TOO_LARGE"];
 
-// A start that took longer may have been stored long before its reply. Unless that time is logged
-// as a pause, it looks like slow motion.
-const SLOW_START_MS = 3000;
-
 /** Starts, resumes and delivers the runs of the client's player, and keeps them in a storage. */
 export class Runs {
   #client;
@@ -50,7 +46,7 @@ export class Runs {
   async start({ mode, witnessed = true, kind = "input" }) {
     const savedRuns = await this.#savedRuns();
     const kindOfRun = `${mode}-${witnessed ? "witnessed" : "plain"}`;
-    const { requestId, wallMs } = savedRuns.beginStart(kindOfRun, this.#clock.wallMs());
+    const requestId = savedRuns.beginStart(kindOfRun);
     const run = await this.#client.startRun({ mode, witnessed, requestId }).catch((error) => {
       if (!isWorthRetrying(error)) savedRuns.endStart(kindOfRun);
       throw error;
@@ -61,9 +57,8 @@ export class Runs {
       savedRuns.endStart(kindOfRun);
       return this.start({ mode, witnessed, kind });
     }
-    const progress = Progress.of(run, ruleset, kind, this.#clock, wallMs);
-    if (this.#clock.wallMs() - wallMs > SLOW_START_MS) progress.go();
-    else progress.begin();
+    const progress = Progress.of(run, ruleset, kind, this.#clock);
+    progress.begin();
     const live = this.#live(progress, savedRuns, savedRuns.claim(run.runId, this.#clock.wallMs()));
     savedRuns.endStart(kindOfRun);
     return live;
@@ -131,7 +126,7 @@ export class Runs {
     const run = known ?? (await this.#client.getRun({ runId }));
     checkOpen(run);
     const ruleset = await this.#client.getRuleset({ id: run.ruleset });
-    return Progress.of(run, ruleset, kind, this.#clock, Number(run.startTime));
+    return Progress.of(run, ruleset, kind, this.#clock);
   }
 
   /**

@@ -96,15 +96,11 @@ export class SavedRuns {
    * The id for a start. It stays the same until `endStart`, because a start whose reply was lost
    * may have used up the daily attempt.
    * @param {string} kindOfRun
-   * @param {number} wallMs
-   * @returns {{requestId: string, wallMs: number}}
    */
-  beginStart(kindOfRun, wallMs) {
-    const begun = this.#starts.get(kindOfRun);
-    if (typeof begun?.requestId === "string" && Number.isFinite(begun.wallMs)) return begun;
-    const start = { requestId: randomId(), wallMs };
-    this.#starts.set(kindOfRun, start);
-    return start;
+  beginStart(kindOfRun) {
+    const requestId = String(this.#starts.get(kindOfRun) ?? randomId());
+    this.#starts.set(kindOfRun, requestId);
+    return requestId;
   }
 
   /** @param {string} kindOfRun */
