@@ -1,0 +1,47 @@
+import { parseReplays } from "../../lib/index.js";
+import { Problem } from "../problem.js";
+import { decodeText } from "./decoding.js";
+import { scanRecords } from "./records.js";
+
+/** @import { ReplayRecord } from "../../lib/index.js" */
+/** @import { Fields } from "./records.js" */
+
+/** @typedef {{line: number, replay: ReplayRecord | Problem}} Found */
+
+const KEYS = ["id", "ruleset", "mode", "seed", "log", "claimed_score"];
+const MAX_MEBIBYTES = 64;
+
+/**
+ * Each replay in a file, or why it cannot be read.
+ * @param {Blob} file
+ * @returns {Promise<Found[]>} At least one.
+ * @throws {Problem}
+ */
+export async function readReplayFile(file) {
+  if (file.size > MAX_MEBIBYTES * 2 ** 20) {
+    throw new Problem("file.tooLarge", { limit: MAX_MEBIBYTES });
+  }
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Problem("file.unreadable");
+  });
+  const records = scanRecords(decodeText(new Uint8Array(bytes)), KEYS);
+  const found = Array.from(records, ({ line, record }) => ({
+    line,
+    replay: record instanceof Problem ? record : replayOf(record),
+  }));
+  if (!found.length) throw new Problem("file.empty");
+  return found;
+}
+
+/** @param {Fields} record */
+function replayOf(record) {
+  const missing = ["ruleset", "mode", "seed", "log"].find((key) => typeof record[key] !== "string");
+  if (missing) return new Problem("file.missing", { key: missing });
+  try {
+    return parseReplays(JSON.stringify(record))[0];
+  } catch (error) {
+    // The library's sentence is English, and begins with the key.
+    const key = KEYS.find((name) => error instanceof SyntaxError && error.message.startsWith(name));
+    return new Problem(key ? `file.bad.${key}` : "file.notJson");
+  }
+}

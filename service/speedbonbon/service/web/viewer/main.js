@@ -1,0 +1,159 @@
+// The viewer's page: a run from the server, or a replay from a file.
+
+import { CallError, CLASSIC_1, formatReplay } from "../lib/index.js";
+import { button, byId, element, fill, playerName } from "../ui/dom.js";
+import { translatePage } from "../ui/i18n.js";
+import { client, knownPlayer, signIn } from "../ui/identity.js";
+import { onPreferenceChange } from "../ui/preferences.js";
+import { openSettings } from "../ui/settings-dialog.js";
+import { badge, figures, modeInWords, revisionNote } from "./facts.js";
+import { FileChooser } from "./file-chooser.js";
+import { Film } from "./film.js";
+import { Problem } from "./problem.js";
+import { ReplayPlayer } from "./replay-player.js";
+import { canBeForgiven, errorInWords, fetchReplay, filmOf } from "./sources.js";
+import { forgivingFilm, isForgiven } from "./sources.js";
+import { translate } from "./words.js";
+
+/** @import { Replay, ReplayRecord, Run } from "../lib/index.js" */
+
+/**
+ * @typedef {object} Subject
+ * @property {Replay} replay
+ * @property {Run | null} run Null for a file, and for someone else's run.
+ * @property {string} [fileName]
+ * @property {string | number} [id]
+ */
+
+const player = new ReplayPlayer();
+const chooser = new FileChooser((fileName, record) => open(fromFile(fileName, record)));
+const runId = new URLSearchParams(location.search).get("run")?.trim();
+
+/** @type {(Subject & {film: Film, reason?: string, forgives: boolean}) | undefined} */
+let shown;
+/** @type {unknown} Why nothing is shown. */
+let problem = new Problem("invitation");
+/** @type {Promise<Subject> | undefined} */
+let latest;
+
+byId("stage").append(player.element);
+byId("gear").addEventListener("click", () =>
+  openSettings(["theme", "language", "signs", "landingMarks"]),
+);
+byId("retry").addEventListener("click", () => runId && open(fromServer(runId)));
+onPreferenceChange(draw);
+if (runId) open(fromServer(runId));
+else draw();
+
+/** @param {Promise<Subject>} coming */
+async function open(coming) {
+  latest = coming;
+  shown = undefined;
+  problem = new Problem("loading");
+  player.hide();
+  draw();
+  try {
+    const subject = await coming;
+    if (latest !== coming) return;
+    const { replay, run } = subject;
+    const film = filmOf(replay, run);
+    const forgives = run !== null && isForgiven(run);
+    const reason = forgives ? run.verdict?.reason : film.fault?.reason;
+    shown = { ...subject, film, reason, forgives };
+    player.show(film);
+  } catch (error) {
+    if (latest === coming) problem = error;
+  }
+  draw();
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<Subject>}
+ */
+async function fromServer(id) {
+  if (!(await signIn())) throw new Problem("signInFirst");
+  const replay = await fetchReplay(client, id);
+  const run = await client.getRun({ runId: id }).catch((error) => {
+    // A player may watch anyone's replay, but gets only their own runs.
+    if (error instanceof CallError && !error.mayPass) return null;
+    throw error;
+  });
+  return { replay, run, id };
+}
+
+/**
+ * @param {string} fileName
+ * @param {Promise<ReplayRecord>} coming
+ * @returns {Promise<Subject>}
+ */
+async function fromFile(fileName, coming) {
+  const { ruleset: rulesetId, id, ...rest } = await coming;
+  if (rulesetId !== CLASSIC_1.id && !(rulesetId && (await knownPlayer()))) {
+    throw new Problem("file.ruleset", { id: rulesetId.slice(0, 64) });
+  }
+  const ruleset = await client.getRuleset({ id: rulesetId });
+  history.replaceState(null, "", location.pathname);
+  return { replay: { ...rest, ruleset }, run: null, fileName, id };
+}
+
+function draw() {
+  document.title = `${translate("title")} · Speedbonbon`;
+  translatePage(translate);
+  chooser.draw();
+  byId("notice").hidden = Boolean(shown);
+  byId("keys").hidden = !shown;
+  byId("notice-text").textContent = shown ? "" : errorInWords(problem);
+  byId("retry").hidden = !(runId && mayPass(problem));
+  fill(byId("about"), ...(shown ? about(shown) : []));
+}
+
+/** @param {unknown} error */
+function mayPass(error) {
+  if (error instanceof CallError) return error.mayPass || error.code === "unauthenticated";
+  return error instanceof Problem && error.key === "signInFirst";
+}
+
+/** @param {NonNullable<typeof shown>} subject */
+function about(subject) {
+  const { replay, run, film, fileName, reason } = subject;
+  const title = run ? playerName(run.playerId) : (fileName ?? translate("title"));
+  const mayForgive = canBeForgiven(reason);
+  return [
+    element("h1", {}, title),
+    element(
+      "div",
+      { class: "row" },
+      badge(run?.standing ?? (reason ? "ILLEGAL" : "LEGAL")),
+      element("span", { class: "muted" }, modeInWords(run ?? replay)),
+    ),
+    figures(film.result),
+    revisionNote(run),
+    mayForgive && forgiveness(subject),
+    mayForgive && !run && !fileName && element("p", { class: "note" }, translate("forgive.hint")),
+    film.kind && element("small", { class: "muted" }, translate(`kind.${film.kind}`)),
+    !fileName && button(translate("save"), () => save(subject)),
+  ];
+}
+
+/** @param {NonNullable<typeof shown>} subject */
+function forgiveness(subject) {
+  const box = element("input", { id: "forgive", type: "checkbox", checked: subject.forgives });
+  box.addEventListener("change", () => {
+    const { replay, reason } = subject;
+    subject.forgives = box.checked;
+    subject.film = box.checked ? forgivingFilm(replay, reason) : new Film(replay);
+    player.show(subject.film);
+    draw();
+    byId("forgive").focus();
+  });
+  return element("label", {}, box, " ", translate("forgive"));
+}
+
+/** @param {Subject} subject */
+function save({ replay, id }) {
+  const line = formatReplay({ ...replay, id, ruleset: replay.ruleset.id });
+  const href = URL.createObjectURL(new Blob([line, "\n"], { type: "application/json" }));
+  element("a", { href, download: `${id}.json` }).click();
+  URL.revokeObjectURL(href);
+}

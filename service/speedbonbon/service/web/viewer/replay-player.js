@@ -1,0 +1,101 @@
+// Plays a film, alone or with a second one beside it, in step by pair.
+
+import { element, setText } from "../ui/dom.js";
+import { translatePage } from "../ui/i18n.js";
+import { onPreferenceChange } from "../ui/preferences.js";
+import { Controls } from "./controls.js";
+import { endingInWords } from "./ending.js";
+import { Playhead } from "./playhead.js";
+import { Plot } from "./plot.js";
+import { Screen } from "./screen.js";
+import { translate } from "./words.js";
+
+/** @typedef {import("./film.js").Film} Film */
+
+export class ReplayPlayer {
+  playhead = new Playhead(() => this.#draw());
+  screens = [new Screen(), new Screen()];
+  /** @type {Film[]} */
+  #films = [];
+  #controls = new Controls(this.playhead);
+  #plot = new Plot((index) => this.playhead.goTo(index));
+  #ending = element("p", { class: "ending", role: "status" });
+  #likeness = element("p", { class: "likeness" });
+
+  constructor() {
+    const deck = element(
+      "div",
+      { class: "deck" },
+      this.#likeness,
+      this.#ending,
+      this.#plot.element,
+      this.#controls.element,
+    );
+    const screens = this.screens.map((screen) => screen.element);
+    const layout = element("div", { class: "layout" }, ...screens, deck);
+    this.element = element("div", { class: "replay", hidden: true }, layout);
+    onPreferenceChange(() => this.#redraw());
+  }
+
+  /**
+   * Stands at the first pair, or at the one that failed.
+   * @param {Film} film
+   * @param {Film} [beside]
+   */
+  show(film, beside) {
+    this.#films = beside ? [film, beside] : [film];
+    this.playhead.film = film;
+    this.element.hidden = false;
+    this.element.classList.toggle("twin", Boolean(beside));
+    this.screens[1].element.hidden = this.#likeness.hidden = !beside;
+    this.playhead.goTo(film.fault ? Infinity : 0);
+    this.#redraw();
+  }
+
+  hide() {
+    this.playhead.pause();
+    this.element.hidden = true;
+  }
+
+  #redraw() {
+    translatePage(translate, this.element);
+    if (this.#films.length) this.#plot.show(this.#films);
+    this.#draw();
+  }
+
+  #draw() {
+    const [film, beside] = this.#films;
+    if (!film) return;
+    const { timeMs, index, place, isPlaying, isAtEnd } = this.playhead;
+    this.screens[0].draw(film.frameAt(timeMs, !isPlaying));
+    if (beside) {
+      this.screens[1].draw(beside.frameAt(timeInStep(film, timeMs, beside), !isPlaying));
+      const isSame = film.hasBoardOf(beside, index);
+      setText(this.#likeness, translate(isSame ? "likeness.same" : "likeness.different"));
+      this.#likeness.classList.toggle("same", isSame);
+    }
+    setText(this.#ending, isAtEnd ? endingInWords(film) : "");
+    this.#ending.classList.toggle("bad", Boolean(film.fault));
+    this.#plot.point(place / (film.takes.length || 1));
+    this.#controls.draw();
+  }
+}
+
+/**
+ * The time at which `other` is as far into the same pair. Both pairs lock together.
+ * @param {Film} film
+ * @param {number} timeMs
+ * @param {Film} other
+ */
+function timeInStep(film, timeMs, other) {
+  const index = film.indexAt(timeMs);
+  const [ours, theirs] = [film.takes[index], other.takes[index]];
+  if (!theirs) return other.durationMs;
+  if (!ours || timeMs === ours.startMs) return theirs.startMs;
+  const [from, to] =
+    timeMs < ours.lockMs
+      ? /** @type {const} */ (["startMs", "lockMs"])
+      : /** @type {const} */ (["lockMs", "endMs"]);
+  const share = (timeMs - ours[from]) / (ours[to] - ours[from]);
+  return theirs[from] + share * (theirs[to] - theirs[from]);
+}

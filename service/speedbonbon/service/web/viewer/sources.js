@@ -1,0 +1,80 @@
+// From a run's id or a replay to a film.
+
+import { CallError, decodeLog, encodeLog } from "../lib/index.js";
+import { formatTime } from "../ui/i18n.js";
+import { Film } from "./film.js";
+import { Problem } from "./problem.js";
+import { translate } from "./words.js";
+
+/** @import { Client, Replay, Run } from "../lib/index.js" */
+
+/** What a moderator can forgive after a broken client release. */
+const CLIENT_FAULTS = ["INPUT_MISMATCH", "SCORE_MISMATCH"];
+
+/**
+ * @param {Client} client
+ * @param {string} runId
+ * @returns {Promise<Replay>}
+ */
+export async function fetchReplay(client, runId) {
+  const record = await client.getReplay({ runId }).catch((error) => {
+    if (!(error instanceof CallError && error.reason === "DAY_NOT_FINAL")) throw error;
+    throw new Problem("opensAt", {}, new Date(Number(error.details.final_time_ms)));
+  });
+  if (!record.seed.length) {
+    // The player of a witnessed daily gets their log, but not the day's pairs.
+    const { day } = await client.getRun({ runId });
+    const { boards } = await client.listBoards({ day });
+    const opens = boards.find((board) => board.finalTime)?.finalTime ?? undefined;
+    throw new Problem("opensAt", {}, opens);
+  }
+  return { ...record, ruleset: await client.getRuleset({ id: record.ruleset }) };
+}
+
+/**
+ * The film of the verdict that counts.
+ * @param {Replay} replay
+ * @param {Run | null} run
+ */
+export function filmOf(replay, run) {
+  if (!run || !isForgiven(run)) return new Film(replay, run?.revisedVerdict ?? run?.verdict);
+  return forgivingFilm(replay, run.verdict?.reason);
+}
+
+/** @param {Run} run */
+export function isForgiven({ verdict, revisedVerdict }) {
+  const isAccepted = revisedVerdict !== null && revisedVerdict.status !== "REJECTED";
+  return isAccepted && canBeForgiven(verdict?.reason);
+}
+
+/** @param {string} [reason] */
+export function canBeForgiven(reason = "") {
+  return CLIENT_FAULTS.includes(reason);
+}
+
+/**
+ * Without the claimed score, and without keys that were wrong.
+ * @param {Replay} replay
+ * @param {string} [reason]
+ */
+export function forgivingFilm(replay, reason) {
+  let { log } = replay;
+  if (reason === "INPUT_MISMATCH") {
+    const events = decodeLog(log).events.filter((event) => event.type !== "press");
+    log = encodeLog("placement", events);
+  }
+  return new Film({ ...replay, log, claimedScore: null });
+}
+
+/**
+ * @param {unknown} error
+ * @param {import("../ui/i18n.js").Translate} [words] A page's own, if it knows more reasons.
+ */
+export function errorInWords(error, words = translate) {
+  if (error instanceof Problem) {
+    return words(error.key, { ...error.values, time: error.time ? formatTime(error.time) : "" });
+  }
+  if (!(error instanceof CallError)) throw error;
+  const key = `error.${error.reason || error.code}`;
+  return words(key) === key ? error.message : words(key);
+}
