@@ -2,11 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.tools
 READY := .venv/.ready
+PACKAGES := node_modules/.package-lock.json
 KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
 KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
 PROTO_OUT ?= proto
 
-.PHONY: demo test bench catalogue lint setup proto pins
+.PHONY: demo test bench catalogue lint lint-web setup proto pins
 
 demo: setup
 	$(BIN)/speedbonbon demo --play
@@ -26,6 +27,13 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Needs Node. Without it, `make test` skips the browser's code.
+lint-web: $(PACKAGES)
+	npm run --silent lint
+
+$(PACKAGES): package-lock.json
+	npm ci --silent --ignore-scripts --no-audit --no-fund
 
 setup: $(READY)
 
