@@ -13,6 +13,7 @@ import { translate } from "./words.js";
 /** @import { Child } from "../ui/dom.js" */
 /** @import { Action } from "./decisions.js" */
 
+const GRAVE_ACTIONS = ["RETURN_ATTEMPT", "BAN"];
 const RUN_ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 
 export class Desk {
@@ -158,7 +159,7 @@ export class Desk {
     made.addEventListener("click", async (event) => {
       // The second half of a double click would hit the next case.
       if (event.detail > 1) return;
-      if (action === "RETURN_ATTEMPT" && !confirm(translate("confirmReturn"))) return;
+      if (GRAVE_ACTIONS.includes(action) && !confirm(translate(`confirm.${action}`))) return;
       const note = this.#note.value.trim();
       this.#isDeciding = true;
       this.draw();

@@ -58,7 +58,8 @@ export const translate = translator({
     "do.RETURN_ATTEMPT": "Return the attempt",
     "do.BAN": "Ban the player",
     "do.UNBAN": "Lift the ban",
-    confirmReturn:
+    "confirm.BAN": "This takes all of the player's runs off the boards, until the ban is lifted.",
+    "confirm.RETURN_ATTEMPT":
       "This withdraws the run for good, and lets the player start today's daily again.",
     "done.APPROVE": "Approved. The run is now {standing}.",
     "done.WITHDRAW": "Withdrawn. The run is on no board.",
@@ -145,7 +146,8 @@ export const translate = translator({
     "do.RETURN_ATTEMPT": "Versuch zurückgeben",
     "do.BAN": "Konto sperren",
     "do.UNBAN": "Sperre aufheben",
-    confirmReturn:
+    "confirm.BAN": "Das streicht alle Spiele dieses Kontos, bis die Sperre aufgehoben wird.",
+    "confirm.RETURN_ATTEMPT":
       "Das streicht dieses Spiel endgültig und erlaubt einen neuen Versuch der heutigen Tagesaufgabe.",
     "done.APPROVE": "Freigegeben. Das Spiel ist jetzt {standing}.",
     "done.WITHDRAW": "Gestrichen. Das Spiel steht in keiner Bestenliste.",
