@@ -12,22 +12,28 @@ const BANNER_MS = 1100;
 export class Commentary {
   #told = "";
   #bannerEndsMs = 0;
-
-  constructor() {
-    fill(byId("message"));
-  }
+  /** The turn whose message stands until there is other news. @type {Turn | null} */
+  #reported = null;
 
   /** @param {Moment} moment */
   follow({ lastTurn, nowMs }) {
     if (nowMs >= this.#bannerEndsMs) setText(byId("banner"), "");
-    if (!lastTurn) return;
-    const { name, steps } = phaseOf(lastTurn, nowMs);
-    const event = `${lastTurn.game.pairs} ${name} ${steps}`;
+    if (lastTurn) this.#tell(lastTurn, nowMs);
+    setText(byId("message"), this.#reported ? newsOf(this.#reported) : "");
+  }
+
+  /**
+   * @param {Turn} turn
+   * @param {number} nowMs
+   */
+  #tell(turn, nowMs) {
+    const { name, steps } = phaseOf(turn, nowMs);
+    const event = `${turn.game.pairs} ${name} ${steps}`;
     if (event === this.#told) return;
     this.#told = event;
     if (name === "landing") playSound("lock");
     else if (name === "candy") playSound("candy");
-    else if (name === "still") this.#sumUp(lastTurn, nowMs);
+    else if (name === "still") this.#sumUp(turn, nowMs);
     else {
       playSound("pop", steps);
       if (steps > 1) this.#announce(say("message.chain", { steps }), nowMs);
@@ -38,27 +44,15 @@ export class Commentary {
    * @param {Turn} turn
    * @param {number} nowMs
    */
-  #sumUp({ chain, before, game }, nowMs) {
-    const lines = [];
-    const steps = chain.steps.length;
-    if (steps) {
-      const title = steps > 1 ? say("message.chain", { steps }) : say("message.pop");
-      lines.push(`${title}:`, workingInWords(chain));
-    }
+  #sumUp(turn, nowMs) {
+    const { chain, before, game } = turn;
     if (chain.isAllClear) {
-      lines.push(say("message.bonus", { points: game.ruleset.allClearPoints }));
       this.#announce(say("message.allClear"), nowMs);
       playSound("allClear");
     }
-    if (game.heat > before.heat) {
-      lines.push(say("message.heat", { heat: game.heat }));
-      playSound("heat");
-    }
-    if (isInDanger(game) && !game.ending) {
-      lines.push(say("message.danger"));
-      if (!isInDanger(before)) playSound("warning");
-    }
-    if (lines.length || isInDanger(before)) setText(byId("message"), lines.join("\n"));
+    if (game.heat > before.heat) playSound("heat");
+    if (isInDanger(game) && !isInDanger(before) && !game.ending) playSound("warning");
+    if (newsOf(turn) || isInDanger(before)) this.#reported = turn;
   }
 
   /**
@@ -74,4 +68,17 @@ export class Commentary {
 /** @param {Turn["chain"]} chain */
 export function workingInWords({ working, points }) {
   return say("message.working", { working, points });
+}
+
+/** @param {Turn} turn */
+function newsOf({ chain, before, game }) {
+  const steps = chain.steps.length;
+  const title = steps > 1 ? say("message.chain", { steps }) : say("message.pop");
+  const lines = [
+    steps > 0 && `${title}:\n${workingInWords(chain)}`,
+    chain.isAllClear && say("message.bonus", { points: game.ruleset.allClearPoints }),
+    game.heat > before.heat && say("message.heat", { heat: game.heat }),
+    isInDanger(game) && !game.ending && say("message.danger"),
+  ];
+  return lines.filter(Boolean).join("\n");
 }

@@ -13,6 +13,7 @@ import { say } from "./words.js";
  * @typedef {object} Offer What a card's button would do.
  * @property {string} [openRunId] A run to go on with, in place of a new one.
  * @property {string} [remark]
+ * @property {boolean} [isUnknown] The server has not said whether a new run would count.
  */
 
 /**
@@ -31,11 +32,13 @@ const MODES = [
 
 export class ModeCard {
   #runs;
-  #actions;
+  #play;
+  #giveUp;
+  /** @type {Offer} */
+  #offer = {};
   #title = element("h2");
   #about = element("p", { class: "muted" });
   #remark = element("strong", { role: "status" });
-  #buttons = element("div", { class: "actions" });
   #refreshes = 0;
 
   /**
@@ -52,14 +55,17 @@ export class ModeCard {
    * @param {Runs} runs
    * @param {Actions} actions
    */
-  constructor(mode, colours, runs, actions) {
+  constructor(mode, colours, runs, { start, resume, giveUp }) {
     this.mode = mode;
     this.#runs = runs;
-    this.#actions = actions;
+    const play = () => (this.#offer.openRunId ? resume(this.#offer.openRunId) : start(mode));
+    this.#play = button("", play, { class: "primary" });
+    this.#giveUp = button("", () => this.#offer.openRunId && giveUp(this.#offer.openRunId));
+    const buttons = element("div", { class: "actions" }, this.#play, this.#giveUp);
     const picture = element("canvas", { class: "previews", "aria-hidden": "true" });
     const about = element("div", { class: "about" }, this.#about, this.#remark);
     const card = element("section", { id: `mode-${mode}`, class: "panel mode" });
-    fill(card, picture, this.#title, about, this.#buttons);
+    fill(card, picture, this.#title, about, buttons);
     byId("modes").append(card);
     const pairs = [0, 2].map((at) => ({ pivot: colours[at], partner: colours[at + 1] }));
     new PreviewView(picture).draw(pairs);
@@ -67,33 +73,32 @@ export class ModeCard {
 
   /** @returns {Promise<boolean>} Whether a new run can start, on the terms that the card showed. */
   async refresh() {
-    const { mode } = this;
-    setText(this.#title, say(`mode.${mode}`));
-    setText(this.#about, say(`about.${mode}`));
+    this.#draw();
     const refresh = ++this.#refreshes;
-    const { openRunId, remark = "" } = await this.#offer();
-    const wasShown = remark === this.#remark.textContent;
-    if (refresh === this.#refreshes) {
-      setText(this.#remark, remark);
-      this.#showButtons(openRunId);
-    }
-    return wasShown && !openRunId;
+    const offer = await this.#findOffer();
+    const wasShown = offer.remark === this.#offer.remark;
+    if (refresh === this.#refreshes) this.#offer = offer;
+    this.#draw();
+    return wasShown && !offer.openRunId && !offer.isUnknown;
   }
 
-  /** @param {string | undefined} openRunId */
-  #showButtons(openRunId) {
-    const { start, resume, giveUp } = this.#actions;
-    const hadFocus = this.#buttons.contains(document.activeElement);
-    const first = openRunId
-      ? button(say("lobby.resume"), () => resume(openRunId), { class: "primary" })
-      : button(say("lobby.play"), () => start(this.mode), { class: "primary" });
-    first.setAttribute("aria-label", `${first.textContent}: ${this.#title.textContent}`);
-    fill(this.#buttons, first, openRunId && button(say("lobby.giveUp"), () => giveUp(openRunId)));
-    if (hadFocus) first.focus();
+  #draw() {
+    const { openRunId, remark = "" } = this.#offer;
+    const [title, action] = [
+      say(`mode.${this.mode}`),
+      say(openRunId ? "lobby.resume" : "lobby.play"),
+    ];
+    setText(this.#title, title);
+    setText(this.#about, say(`about.${this.mode}`));
+    setText(this.#remark, remark);
+    setText(this.#play, action);
+    this.#play.setAttribute("aria-label", `${action}: ${title}`);
+    setText(this.#giveUp, say("lobby.giveUp"));
+    this.#giveUp.hidden = !openRunId;
   }
 
   /** @returns {Promise<Offer>} */
-  async #offer() {
+  async #findOffer() {
     const { mode } = this;
     if (!(await knownPlayer())) return mode === "daily" ? { remark: say("daily.first") } : {};
     const saved = (await this.#runs.unfinished()).find(({ run }) => run.mode === mode);
@@ -109,7 +114,7 @@ export class ModeCard {
       if (error instanceof CallError && error.reason === "DAILY_OPEN") {
         return { openRunId: error.details.run_id, remark: say("daily.open") };
       }
-      return { remark: problemInWords(error) };
+      return { remark: problemInWords(error), isUnknown: true };
     }
   }
 }

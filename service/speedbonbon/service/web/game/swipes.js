@@ -33,6 +33,11 @@ export function listenToSwipes(surface, controls, signal) {
     gestures.delete(event.pointerId);
   });
   on("pointercancel", (event) => gestures.delete(event.pointerId));
+  // Otherwise a flick starts a fling that scrolls nothing, and the next tap only stops that.
+  surface.addEventListener("touchmove", (event) => gestures.size > 0 && event.preventDefault(), {
+    signal,
+    passive: false,
+  });
 }
 
 class Gesture {

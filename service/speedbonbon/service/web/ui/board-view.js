@@ -1,5 +1,6 @@
 /** Draws a board, or the previews, from plain data. It knows no rules and no clock. */
 
+import { COLUMNS, ENTRY_COLUMN, ROWS } from "../lib/index.js";
 import {
   circle,
   drawBonbon,
@@ -33,27 +34,7 @@ import { onPreferenceChange, preferences, prefersReducedMotion } from "./prefere
  * @property {boolean} [danger] The entry's column is high.
  */
 
-const COLUMNS = 6;
-const ROWS = 12;
-const ENTRY_COLUMN = 2;
 const BURST_AT = 0.6;
-
-/**
- * @param {readonly string[]} rows The board as text, top row first.
- * @param {(column: number, row: number) => number} [countAt] A candy's count.
- * @returns {Piece[]}
- */
-export function piecesFromRows(rows, countAt) {
-  return rows.flatMap((text, fromTop) =>
-    [...text].flatMap((letter, column) => {
-      if (letter === ".") return [];
-      const row = rows.length - 1 - fromTop;
-      const colour = letter === "#" ? null : "ABCDE".indexOf(letter.toUpperCase());
-      const candy = !"ABCDE".includes(letter);
-      return [{ column, row, colour, candy, count: candy ? countAt?.(column, row) : undefined }];
-    }),
-  );
-}
 
 /**
  * A canvas measured in cells. CSS sets its size; it draws again when that or the theme changes.
@@ -63,6 +44,8 @@ export function piecesFromRows(rows, countAt) {
 class CellCanvas {
   /** @type {Content | undefined} */
   #content;
+  #drawn = "";
+  #render;
   /** @type {Map<string, HTMLCanvasElement>} */
   #sprites = new Map();
   /** @type {Map<string, string>} */
@@ -72,8 +55,10 @@ class CellCanvas {
    * @param {HTMLCanvasElement} canvas
    * @param {number} columns
    * @param {number} rows
+   * @param {(content: Content) => void} render
    */
-  constructor(canvas, columns, rows) {
+  constructor(canvas, columns, rows, render) {
+    this.#render = render;
     this.canvas = canvas;
     this.columns = columns;
     this.rows = rows;
@@ -82,12 +67,19 @@ class CellCanvas {
     onPreferenceChange(() => this.#refresh());
   }
 
-  /** @param {Content} content */
+  /**
+   * Most frames of a game look like the last, and those cost no drawing.
+   *
+   * @param {Content} content
+   */
   draw(content) {
-    this.#content = content;
+    const description = JSON.stringify(content);
+    if (description === this.#drawn) return;
+    [this.#content, this.#drawn] = [content, description];
     const { pen, canvas, columns, rows } = this;
     pen.setTransform(canvas.width / columns, 0, 0, canvas.height / rows, 0, 0);
     pen.clearRect(0, 0, columns, rows);
+    this.#render(content);
   }
 
   #refresh() {
@@ -97,6 +89,7 @@ class CellCanvas {
     this.canvas.height = Math.round(cell * this.rows);
     this.#sprites.clear();
     this.#colours.clear();
+    this.#drawn = "";
     if (this.#content) this.draw(this.#content);
   }
 
@@ -178,15 +171,11 @@ class CellCanvas {
 export class BoardView extends CellCanvas {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    super(canvas, COLUMNS, ROWS + 1);
+    super(canvas, COLUMNS, ROWS + 1, (scene) => this.#drawScene(scene));
   }
 
-  /**
-   * @override
-   * @param {Scene} scene
-   */
-  draw(scene) {
-    super.draw(scene);
+  /** @param {Scene} scene */
+  #drawScene(scene) {
     this.#drawTray(scene.danger ?? false);
     for (const piece of scene.advice ?? []) this.at(piece, () => this.#drawAdvice(piece));
     if (preferences.landingMarks) {
@@ -236,8 +225,7 @@ export class BoardView extends CellCanvas {
     pen.roundRect(-0.46, -0.46, 0.92, 0.92, 0.18);
     pen.setLineDash([0.15, 0.13]);
     stroke(pen, this.colour("pivot"), 0.055);
-    pen.globalAlpha = 0.7;
-    pen.scale(0.62, 0.62);
+    pen.scale(0.58, 0.58);
     this.stamp(piece);
   }
 
@@ -300,15 +288,11 @@ export class BoardView extends CellCanvas {
 export class PreviewView extends CellCanvas {
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
-    super(canvas, 2.25, 2);
+    super(canvas, 2.25, 2, (pairs) => this.#drawPairs(pairs));
   }
 
-  /**
-   * @override
-   * @param {{ pivot: number, partner: number }[]} pairs
-   */
-  draw(pairs) {
-    super.draw(pairs);
+  /** @param {{ pivot: number, partner: number }[]} pairs */
+  #drawPairs(pairs) {
     pairs.forEach(({ pivot, partner }, index) => {
       const column = index * 1.25;
       this.drawPair([

@@ -31,21 +31,15 @@ export async function knownPlayer() {
 /**
  * Asks for a name or a token, unless the visitor is known.
  *
- * @param {{ tokenOnly?: boolean }} [options] For a page on which a guest can do nothing.
  * @returns {Promise<string | null>} The player id, or null if the visitor declines.
  * @throws {CallError} If the server cannot be reached.
  */
-export async function signIn({ tokenOnly = false } = {}) {
-  const known = tokenOnly && !givenToken ? null : await knownPlayer();
+export async function signIn() {
+  const known = await knownPlayer();
   if (known) return known;
-  const asksName = !tokenOnly && !givenToken && (await guest.isOffered());
+  const asksName = !givenToken && (await guest.isOffered());
   await (asksName ? ask("name", becomeGuest) : ask("token", useToken));
-  return tokenOnly && !givenToken ? null : knownPlayer();
-}
-
-/** A guest stays, because nothing could bring them back. */
-export function forgetToken() {
-  keepToken("");
+  return knownPlayer();
 }
 
 /** @param {string} [refused] */

@@ -69,10 +69,8 @@ const SURFACES = {
       pen.beginPath();
       pen.moveTo(0.27, 0);
       pen.quadraticCurveTo(0.42, 0.03, 0.45, 0.24);
-      stroke(pen, "#ffffff70", 0.075);
+      stroke(pen, "#ffffff58", 0.05);
     }
-    circle(pen, 0, 0, 0.28);
-    paint(pen, "#ffffff24");
   },
   marbles(pen) {
     pen.beginPath();
@@ -97,7 +95,7 @@ const SURFACES = {
 /** @param {Pen} pen */
 function shade(pen) {
   const light = pen.createRadialGradient(-0.12, -0.16, 0.04, -0.04, -0.06, 0.54);
-  light.addColorStop(0, "#ffffff48");
+  light.addColorStop(0, "#ffffff34");
   light.addColorStop(0.55, "#ffffff00");
   light.addColorStop(0.7, "#00000008");
   light.addColorStop(1, "#00000068");
