@@ -52,7 +52,8 @@ class Visitors:
         # call, but handling those is the page's job.
         url = message.location["url"]
         is_failed_call = message.text.startswith("Failed to load") and "/speedbonbon.v1." in url
-        if message.type == "error" and not is_failed_call:
+        is_offline = "ERR_INTERNET_DISCONNECTED" in message.text
+        if message.type == "error" and not is_failed_call and not is_offline:
             self.complaints.append(f"{message.text} ({url})")
 
     def _note_request(self, request: Request, host: str) -> None:
