@@ -130,7 +130,7 @@ def test_a_pair_moves_as_its_keys_moved_it_and_a_pause_holds_it(visit):
 
 
 def test_a_rejected_log_stops_at_its_pair_and_no_call_is_made(visit):
-    page = visit("/replay.html", phone=True)
+    page = visit("/replay.html", phone=True, viewport={"width": 360, "height": 660})
     calls = []
     page.on("request", lambda request: request.method == "POST" and calls.append(request.url))
     for name, pair, words in [
