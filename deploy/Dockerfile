@@ -10,7 +10,8 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && groupadd --gid 10001 speedbonbon \
     && useradd --uid 10001 --gid 10001 --home-dir /var/lib/speedbonbon speedbonbon \
-    && install -d -o 10001 -g 10001 -m 0700 /var/lib/speedbonbon /var/backups/speedbonbon
+    && install -d -o 10001 -g 10001 -m 0700 \
+        /var/lib/speedbonbon /var/lib/speedbonbon-shared /var/backups/speedbonbon
 COPY --from=build /opt/speedbonbon /opt/speedbonbon
 COPY deploy/backup-daily.sh /usr/local/bin/backup-daily
 COPY deploy/config/settings.toml /etc/speedbonbon/settings.toml

@@ -1,9 +1,10 @@
 # `page`: players are losing games now. `ticket`: it can wait for working hours.
+# The targets of a job are one service: a single server, or the replicas of one ledger.
 groups:
   - name: speedbonbon-service
     rules:
       - alert: SpeedbonbonDown
-        expr: up{job="speedbonbon"} == 0 or absent(up{job="speedbonbon"})
+        expr: max by (job) (up{job="speedbonbon"}) == 0 or absent(up{job="speedbonbon"})
         for: 2m
         labels: {severity: page}
         annotations:
@@ -18,7 +19,7 @@ groups:
           runbook: docs/runbook.md#speedbonbonrestarting
 
       - alert: SpeedbonbonNotReady
-        expr: speedbonbon_ready == 0
+        expr: max by (job) (speedbonbon_ready) == 0
         for: 2m
         labels: {severity: page}
         annotations:
@@ -77,6 +78,34 @@ groups:
           summary: The slow Python engine runs instead of the kernel.
           runbook: docs/runbook.md#speedbonbonpythonfallback
 
+  - name: speedbonbon-replicas
+    rules:
+      - alert: SpeedbonbonReplicaOut
+        expr: |
+          (up{job="speedbonbon"} == 0 or speedbonbon_ready == 0)
+          and on (job) max by (job) (speedbonbon_ready) == 1
+        for: 15m
+        labels: {severity: ticket}
+        annotations:
+          summary: A replica takes no calls, while others do.
+          runbook: docs/runbook.md#speedbonbonreplicaout
+
+      - alert: SpeedbonbonReplicaLagging
+        expr: speedbonbon_replica_lag_seconds > 5
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: A replica is more than five seconds behind the ledger.
+          runbook: docs/runbook.md#speedbonbonreplicalagging
+
+      - alert: SpeedbonbonNoLeader
+        expr: max by (job) (speedbonbon_leader) == 0 and max by (job) (speedbonbon_ready) == 1
+        for: 5m
+        labels: {severity: ticket}
+        annotations:
+          summary: No replica expires runs or writes the archive.
+          runbook: docs/runbook.md#speedbonbonnoleader
+
   - name: speedbonbon-data
     rules:
       - alert: SpeedbonbonDiskFilling
@@ -89,8 +118,9 @@ groups:
           summary: The data volume has under 2 GiB left, or will be full within four days.
           runbook: docs/runbook.md#speedbonbondiskfilling
 
+      # This time and the next move only on the replica that did the work.
       - alert: SpeedbonbonArchiveStale
-        expr: time() - speedbonbon_archive_updated_timestamp_seconds > 600
+        expr: time() - max by (job) (speedbonbon_archive_updated_timestamp_seconds) > 600
         for: 10m
         labels: {severity: ticket}
         annotations:
@@ -98,7 +128,7 @@ groups:
           runbook: docs/runbook.md#speedbonbonarchivestale
 
       - alert: SpeedbonbonBackupStale
-        expr: time() - speedbonbon_backup_timestamp_seconds > 25 * 3600
+        expr: time() - max by (job) (speedbonbon_backup_timestamp_seconds) > 25 * 3600
         for: 1h
         labels: {severity: ticket}
         annotations:

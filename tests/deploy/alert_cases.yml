@@ -332,3 +332,128 @@ tests:
             exp_annotations:
               summary: 50% of runs from client 2.0 are rejected.
               runbook: docs/runbook.md#speedbonbonclientrejectionsjump
+
+  - name: of three replicas, one is down and one is not ready
+    interval: 1m
+    input_series:
+      - series: up{job="speedbonbon", instance="a"}
+        values: 1x20
+      - series: up{job="speedbonbon", instance="b"}
+        values: 1x20
+      - series: up{job="speedbonbon", instance="c"}
+        values: 0x20
+      - series: speedbonbon_ready{job="speedbonbon", instance="a"}
+        values: 1x20
+      - series: speedbonbon_ready{job="speedbonbon", instance="b"}
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 10m, alertname: SpeedbonbonReplicaOut, exp_alerts: []}
+      - {eval_time: 20m, alertname: SpeedbonbonDown, exp_alerts: []}
+      - {eval_time: 20m, alertname: SpeedbonbonNotReady, exp_alerts: []}
+      - eval_time: 20m
+        alertname: SpeedbonbonReplicaOut
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, instance: b, severity: ticket}
+            exp_annotations:
+              summary: A replica takes no calls, while others do.
+              runbook: docs/runbook.md#speedbonbonreplicaout
+          - exp_labels: {job: speedbonbon, instance: c, severity: ticket}
+            exp_annotations:
+              summary: A replica takes no calls, while others do.
+              runbook: docs/runbook.md#speedbonbonreplicaout
+
+  - name: PostgreSQL is away, which is one page
+    interval: 1m
+    input_series:
+      - series: speedbonbon_ready{job="speedbonbon", instance="a"}
+        values: 0x20
+      - series: speedbonbon_ready{job="speedbonbon", instance="b"}
+        values: 0x20
+      - series: speedbonbon_leader{job="speedbonbon", instance="a"}
+        values: 0x20
+      - series: speedbonbon_leader{job="speedbonbon", instance="b"}
+        values: 0x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: SpeedbonbonReplicaOut, exp_alerts: []}
+      - {eval_time: 20m, alertname: SpeedbonbonNoLeader, exp_alerts: []}
+      - eval_time: 20m
+        alertname: SpeedbonbonNotReady
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: page}
+            exp_annotations:
+              summary: The service runs, but cannot store runs.
+              runbook: docs/runbook.md#speedbonbonnotready
+
+  - name: one replica falls behind, and one only stumbles
+    interval: 1m
+    input_series:
+      - series: speedbonbon_replica_lag_seconds{job="speedbonbon", instance="a"}
+        values: 0.1x9 40 40 0.1x9
+      - series: speedbonbon_replica_lag_seconds{job="speedbonbon", instance="b"}
+        values: 0.1x9 6+2x10
+    alert_rule_test:
+      - {eval_time: 9m, alertname: SpeedbonbonReplicaLagging, exp_alerts: []}
+      - {eval_time: 11m, alertname: SpeedbonbonReplicaLagging, exp_alerts: []}
+      - eval_time: 16m
+        alertname: SpeedbonbonReplicaLagging
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, instance: b, severity: ticket}
+            exp_annotations:
+              summary: A replica is more than five seconds behind the ledger.
+              runbook: docs/runbook.md#speedbonbonreplicalagging
+
+  - name: the lead moves on, and later nobody has it
+    interval: 1m
+    input_series:
+      - series: speedbonbon_ready{job="speedbonbon", instance="a"}
+        values: 1x30
+      - series: speedbonbon_ready{job="speedbonbon", instance="b"}
+        values: 1x30
+      - series: speedbonbon_leader{job="speedbonbon", instance="a"}
+        values: 1x4 0x25
+      - series: speedbonbon_leader{job="speedbonbon", instance="b"}
+        values: 0x5 1x13 0x10
+    alert_rule_test:
+      - {eval_time: 5m, alertname: SpeedbonbonNoLeader, exp_alerts: []}
+      - {eval_time: 19m, alertname: SpeedbonbonNoLeader, exp_alerts: []}
+      - eval_time: 26m
+        alertname: SpeedbonbonNoLeader
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: ticket}
+            exp_annotations:
+              summary: No replica expires runs or writes the archive.
+              runbook: docs/runbook.md#speedbonbonnoleader
+
+  - name: only the leader writes the archive
+    interval: 1m
+    input_series:
+      - series: speedbonbon_archive_updated_timestamp_seconds{job="speedbonbon", instance="a"}
+        values: 0x60
+      - series: speedbonbon_archive_updated_timestamp_seconds{job="speedbonbon", instance="b"}
+        values: 0+60x30 1800x30
+    alert_rule_test:
+      - {eval_time: 30m, alertname: SpeedbonbonArchiveStale, exp_alerts: []}
+      - eval_time: 55m
+        alertname: SpeedbonbonArchiveStale
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: ticket}
+            exp_annotations:
+              summary: The archive is more than ten minutes behind.
+              runbook: docs/runbook.md#speedbonbonarchivestale
+
+  - name: only one replica makes a backup
+    interval: 5m
+    input_series:
+      - series: speedbonbon_backup_timestamp_seconds{job="speedbonbon", instance="a"}
+        values: 0x400
+      - series: speedbonbon_backup_timestamp_seconds{job="speedbonbon", instance="b"}
+        values: 0x35 10800x364
+    alert_rule_test:
+      - {eval_time: 27h, alertname: SpeedbonbonBackupStale, exp_alerts: []}
+      - eval_time: 30h
+        alertname: SpeedbonbonBackupStale
+        exp_alerts:
+          - exp_labels: {job: speedbonbon, severity: ticket}
+            exp_annotations:
+              summary: There is no backup from the last 25 hours.
+              runbook: docs/runbook.md#speedbonbonbackupstale

@@ -1,13 +1,16 @@
 import re
 from pathlib import Path
 
+import pytest
+
 from tests.deploy.files import PROMETHEUS, ROOT, alerts, read_yaml, run
 
 CASES = Path(__file__).with_name("alert_cases.yml")
 
 
-def test_the_configuration_and_its_rules_are_valid():
-    output = run("promtool", "check", "config", PROMETHEUS / "prometheus.yml")
+@pytest.mark.parametrize("name", ["prometheus.yml", "replicas.yml"])
+def test_the_configuration_and_its_rules_are_valid(name):
+    output = run("promtool", "check", "config", PROMETHEUS / name)
     assert f"{len(alerts())} rules found" in output
 
 

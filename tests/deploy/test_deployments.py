@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,11 @@ def port(address: str) -> int:
     return split_address(address)[1]
 
 
+def seconds_in(duration: str) -> int:
+    minutes, seconds = re.fullmatch(r"(?:(\d+)m)?(\d+)s", duration).groups(0)
+    return 60 * int(minutes) + int(seconds)
+
+
 def unit(name: str) -> dict[str, str]:
     return dict(re.findall(r"^(\w+)=(.*)$", (DEPLOY / "systemd" / name).read_text(), re.MULTILINE))
 
@@ -42,10 +48,23 @@ def kustomize(name: str) -> dict[str, dict]:
     return {document["kind"]: document for document in built}
 
 
+def compose_services(profile: str | None = None) -> dict[str, dict]:
+    command = ["docker-compose", "--file", DEPLOY / "compose.yaml", "config", "--format=json"]
+    command.insert(1, f"--env-file={os.devnull}")
+    chosen = {"COMPOSE_PROFILES": profile, "POSTGRES_PASSWORD": "test"} if profile else {}
+    return json.loads(run(*command, env=os.environ | {"GRAFANA_PASSWORD": "test"} | chosen))[
+        "services"
+    ]
+
+
+def source_of(folder: Path, mounts: dict[str, str]) -> str:
+    [source] = [source for target, source in mounts.items() if folder.is_relative_to(target)]
+    return source
+
+
 @pytest.fixture(scope="module")
 def compose():
-    command = ["docker-compose", "--file", DEPLOY / "compose.yaml", "config", "--format=json"]
-    return json.loads(run(*command, env=os.environ | {"GRAFANA_PASSWORD": "test"}))["services"]
+    return compose_services()
 
 
 def test_the_image_gets_the_files_that_it_copies():
@@ -62,12 +81,56 @@ def test_compose(compose, name):
     mounts = {mount["target"]: mount["source"] for mount in service["volumes"]}
     file = Path(mounts.pop(str(IMAGE_SETTINGS.parent))) / IMAGE_SETTINGS.name
     settings = load_settings(file, IMAGE_ENVIRONMENT | service.get("environment", {}), {})
-    minutes, seconds = re.fullmatch(r"(?:(\d+)m)?(\d+)s", server["stop_grace_period"]).groups(0)
-    check(settings, list(mounts), 60 * int(minutes) + int(seconds))
+    check(settings, list(mounts), seconds_in(server["stop_grace_period"]))
     published = {mapping["target"] for mapping in server["ports"]}
     assert published == {port(settings.grpc), port(settings.http)}
     [job] = read_yaml(PROMETHEUS / "prometheus.yml")["scrape_configs"]
     assert job["static_configs"] == [{"targets": [f"speedbonbon:{port(settings.admin)}"]}]
+
+
+def test_compose_runs_either_one_server_or_replicas(compose):
+    assert compose.keys() == {"speedbonbon", "backup", "prometheus", "grafana"}
+    assert compose.keys() & compose_services("replicas").keys() == {"grafana"}
+
+
+def test_compose_replicas():
+    services = compose_services("replicas")
+    names = sorted(name for name in services if name.startswith("replica-"))
+    password = services["postgres"]["environment"]["POSTGRES_PASSWORD"]
+    balancer = (DEPLOY / "haproxy" / "haproxy.cfg").read_text()
+    own, shared = set(), set()
+    for name in ["backup-replicas", *names]:
+        service = services[name]
+        mounts = {mount["target"]: mount["source"] for mount in service["volumes"]}
+        file = Path(mounts.pop(str(IMAGE_SETTINGS.parent))) / IMAGE_SETTINGS.name
+        settings = load_settings(file, IMAGE_ENVIRONMENT | service["environment"], {})
+        shared.add((settings.secrets_folder, source_of(settings.secrets_folder, mounts)))
+        if name in names:
+            check(settings, list(mounts), seconds_in(service["stop_grace_period"]))
+            own.add(source_of(settings.data, mounts))
+            for folder in (settings.archive_folder, settings.backup_folder):
+                shared.add((folder, source_of(folder, mounts)))
+            assert "@postgres/" in settings.ledger
+            assert service["environment"]["PGPASSWORD"] == password
+            assert f" {name}:{port(settings.grpc)} proto h2\n" in balancer
+            assert f" {name}:{port(settings.http)}\n" in balancer
+    assert len(own) == len(names) == len(shared) == 3
+
+    assert f"check port {port(settings.admin)} " in balancer
+    published = {entry["target"] for entry in services["balancer"]["ports"]}
+    assert published == {port(settings.grpc), port(settings.http)}
+    assert "ports" not in services["postgres"]
+    scraped = Path(services["prometheus-replicas"]["command"][0]).name
+    expected = read_yaml(PROMETHEUS / "prometheus.yml")
+    targets = [f"{name}:{port(settings.admin)}" for name in names]
+    expected["scrape_configs"][0]["static_configs"] = [{"targets": targets}]
+    assert read_yaml(PROMETHEUS / scraped) == expected
+
+
+def test_the_installer_adds_what_a_replica_needs():
+    [extra] = re.findall(r'"\.\[(\w+)\]"', (DEPLOY / "install.sh").read_text())
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    assert project["optional-dependencies"][extra][0].startswith("psycopg")
 
 
 def test_kubernetes(tmp_path):
@@ -90,6 +153,47 @@ def test_kubernetes(tmp_path):
     ports = {entry["name"]: entry["containerPort"] for entry in pod["containers"][0]["ports"]}
     assert ports == {name: port(getattr(settings, name)) for name in ("grpc", "http", "admin")}
     assert settings.admin.startswith("0.0.0.0:")
+
+
+def pod_settings(pod: dict) -> tuple[Settings, dict[str, str]]:
+    """Of its only container, with the volume at each path. Any Secret's value stands for a URL."""
+    [container] = pod["containers"]
+    assert pod["enableServiceLinks"] is False
+    environment = {entry["name"]: entry.get("value", "postgresql://") for entry in container["env"]}
+    mounts = {mount["mountPath"]: mount["name"] for mount in container["volumeMounts"]}
+    return load_settings(SETTINGS, IMAGE_ENVIRONMENT | environment, {}), mounts
+
+
+def test_kubernetes_replicas():
+    built = list(yaml.safe_load_all(run("kustomize", "build", DEPLOY / "kubernetes" / "replicas")))
+    specs = {document["kind"]: document.get("spec") for document in built}
+    claims = {
+        document["metadata"]["name"]: document["spec"]["accessModes"]
+        for document in built
+        if document["kind"] == "PersistentVolumeClaim"
+    }
+    workload = specs["StatefulSet"]
+    pod = workload["template"]["spec"]
+    settings, mounts = pod_settings(pod)
+    check(settings, list(mounts), pod["terminationGracePeriodSeconds"])
+    assert workload["replicas"] > 1
+    assert settings.ledger
+    [own] = workload["volumeClaimTemplates"]
+    assert source_of(settings.data, mounts) == own["metadata"]["name"]
+    volumes = {volume["name"]: volume for volume in pod["volumes"]}
+    assert "secret" in volumes[source_of(settings.secrets_folder, mounts)]
+    for folder in (settings.archive_folder, settings.backup_folder):
+        claim = volumes[source_of(folder, mounts)]["persistentVolumeClaim"]["claimName"]
+        assert claims[claim] == ["ReadWriteMany"]
+    assert specs["PodDisruptionBudget"]["selector"] == workload["selector"]
+
+    job = specs["CronJob"]["jobTemplate"]["spec"]["template"]
+    assert job["spec"]["containers"][0]["image"] == pod["containers"][0]["image"]
+    assert "labels" not in job.get("metadata", {})
+    assert all(volume == volumes[volume["name"]] for volume in job["spec"]["volumes"])
+    job_settings, job_mounts = pod_settings(job["spec"])
+    secrets = job_settings.secrets_folder
+    assert source_of(secrets, job_mounts) == source_of(secrets, mounts)
 
 
 def test_the_maintenance_pod_runs_no_server_and_is_not_killed_for_it():
