@@ -25,3 +25,11 @@ def shared_data() -> Path:
     if not folder.is_dir():
         pytest.skip("needs third-party data in ../shared/data, which is not part of the repository")
     return folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import Postgres
+
+    with Postgres() as server:
+        yield server

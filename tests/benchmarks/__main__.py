@@ -8,12 +8,12 @@ import click
 import structlog
 
 from speedbonbon.replays import verifier
-from tests.benchmarks import appends, kernel, service
+from tests.benchmarks import appends, kernel, replicas, service
 from tests.benchmarks.figures import Skipped
 
 
 @click.command()
-@click.option("--only", type=click.Choice(["kernel", "service"]))
+@click.option("--only", type=click.Choice(["kernel", "service", "replicas"]))
 @click.option("--peer", type=Path, help="The peer's executable; see kernel.py.")
 @click.option("--stores", type=Path, help="Keep the generated stores here, for the next time.")
 @click.option("--millions", type=int, multiple=True, default=[1, 10], help="Stored runs.")
@@ -23,11 +23,14 @@ def main(only, peer, stores, millions):
     click.echo("| work | ours | against | ratio | target | note |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
         sizes = [count * 1_000_000 for count in millions]
-        for figure in itertools.chain(
-            kernel.figures(peer) if only != "service" else (),
-            appends.figures() if only != "kernel" else (),
-            service.figures(stores or Path(scratch), sizes) if only != "kernel" else (),
-        ):
+        parts = {
+            "kernel": kernel.figures(peer),
+            "service": itertools.chain(
+                appends.figures(), service.figures(stores or Path(scratch), sizes)
+            ),
+            "replicas": replicas.figures(),
+        }
+        for figure in parts[only] if only else itertools.chain(*parts.values()):
             click.echo(f"| {' | '.join(_cells(figure))} |")
 
 

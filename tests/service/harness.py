@@ -9,6 +9,7 @@ import urllib.error
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -39,6 +40,7 @@ def berlin(text):
 class MovedClock:
     def __init__(self):
         self._now = Instant(berlin("2027-01-15 12:00"), 0, "0")
+        self.on_move = lambda wall_ms: None
 
     def now(self):
         return self._now
@@ -46,6 +48,7 @@ class MovedClock:
     def advance(self, ms):
         now = self._now
         self._now = Instant(now.wall_ms + ms, now.steady_ms + ms, now.boot)
+        self.on_move(self._now.wall_ms)
 
     def advance_to(self, berlin_time):
         self.advance(berlin(berlin_time) - self._now.wall_ms)
@@ -54,6 +57,7 @@ class MovedClock:
         """Set the wall clock, as a time daemon does."""
         now = self._now
         self._now = Instant(now.wall_ms + ms, now.steady_ms, now.boot)
+        self.on_move(self._now.wall_ms)
 
     def reboot(self):
         self._now = Instant(self._now.wall_ms, 0, str(int(self._now.boot) + 1))
@@ -109,7 +113,7 @@ class Server:
             wait_for(chore())
 
     def token(self, player, role=Role.PLAYER, expires_s=2**32):
-        key = load_secret(self.data / TOKEN_KEY)
+        key = load_secret(Path(self.settings.get("secrets", self.data)) / TOKEN_KEY)
         return issue_token(key, player, [role], audience="speedbonbon", expires_s=expires_s)
 
     def client(self, player="p", role=Role.PLAYER):

@@ -2,9 +2,17 @@ import pytest
 
 from speedbonbon.engine import Mode
 from speedbonbon.v1.run_pb2 import Run
+from tests.postgres import sql
 from tests.service.harness import DAY, HOUR, at_once, berlin, refused
 
+pytestmark = pytest.mark.contract
+
 TODAY = "daily.classic-1.2027-01-15.score"
+
+
+def allow_a_change_of(server, key):
+    if url := server.settings.get("ledger"):
+        sql(url, "DELETE FROM speedbonbon.meta WHERE key = %s", key)
 
 
 def attempt(server, player="p"):
@@ -117,12 +125,14 @@ def test_downtime_keeps_a_day_hidden_as_long_as_its_runs_are_open(server):
 def test_a_new_secret_does_not_change_a_day_that_has_begun(server):
     before = attempt(server, "a")
     (server.data / "daily.secret").unlink()
+    allow_a_change_of(server, "daily_secret")
     assert attempt(server.restart(), "b").seed == before.seed
 
 
 def test_a_new_time_zone_does_not_open_a_day_whose_runs_are_open(make_server):
     server = make_server(time_zone="Pacific/Pago_Pago")
     judged, late = attempt(server, "a"), server.client("b").start_run(Mode.DAILY)
+    allow_a_change_of(server, "time_zone")
     server.restart(time_zone="Asia/Tokyo").clock.advance(20 * HOUR)
     assert server.client("b").get_run(late.run_id).state == Run.OPEN
     with refused("PERMISSION_DENIED", "DAY_NOT_FINAL"):

@@ -6,6 +6,8 @@ from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, at_once, refused
 
+pytestmark = pytest.mark.contract
+
 GONE = "someone-who-leaves"
 
 

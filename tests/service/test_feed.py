@@ -14,6 +14,8 @@ from speedbonbon.v1.review_pb2 import Decision
 from tests.service.harness import DAY, ENDLESS, HOUR, refused
 from tests.service.scores import score
 
+pytestmark = pytest.mark.contract
+
 
 def all_changes(server, cursor="", page_size=3):
     changes = []

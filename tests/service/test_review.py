@@ -18,6 +18,8 @@ from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, HOUR, at_once, refused
 from tests.service.scores import score
 
+pytestmark = pytest.mark.contract
+
 DAILY = "daily.classic-1.2027-01-15.score"
 
 

@@ -7,6 +7,8 @@ from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, HOUR, MINUTE, SECOND, at_once, refused
 
+pytestmark = pytest.mark.contract
+
 
 @pytest.mark.parametrize("kind", LogKind)
 def test_an_honest_run_is_verified_stored_and_ranked(server, kind):

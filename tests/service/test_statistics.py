@@ -1,8 +1,12 @@
 from itertools import zip_longest
 
+import pytest
+
 from speedbonbon.engine import Mode
 from tests.service.harness import DAY, ENDLESS
 from tests.service.scores import score
+
+pytestmark = pytest.mark.contract
 
 
 def test_statistics_add_up_the_runs_that_stand(server):

@@ -12,6 +12,8 @@ from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import HOUR, MINUTE, SECOND
 
+pytestmark = pytest.mark.contract
+
 
 def play_on(game, pairs, clock=lambda ms: ms, pace_ms=500):
     random = Random(game.game.pairs)

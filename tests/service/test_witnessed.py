@@ -18,6 +18,8 @@ from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, HOUR, MINUTE, at_once, refused, wait_for
 
+pytestmark = pytest.mark.contract
+
 
 class Script:
     """A witnessed run, and the logs of a game of it after each pair. It peeks at the seed."""

@@ -1,6 +1,7 @@
 """The service's parts, put together. It knows no transport."""
 
 import contextlib
+import importlib.util
 
 from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.service.auth import Authenticator
@@ -22,8 +23,10 @@ from speedbonbon.service.runs import Runs
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.starting import Starter
 from speedbonbon.service.store.archiver import Archiver
-from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.database import FILE_NAME, Database
 from speedbonbon.service.store.embedded import EmbeddedLedger
+from speedbonbon.service.store.live_state import load_register
+from speedbonbon.service.store.local import LocalLedger
 from speedbonbon.service.store.projections import Projections
 from speedbonbon.service.witness.witness import Witness
 
@@ -39,7 +42,9 @@ class App:
                 f"`ruleset` is {settings.ruleset!r}, but the built-in one and `ruleset_files` "
                 f"define only {', '.join(rulesets)}."
             )
-        local_key = load_secret(settings.data / TOKEN_KEY) if settings.local_tokens else None
+        local_key = (
+            load_secret(settings.secrets_folder / TOKEN_KEY) if settings.local_tokens else None
+        )
         self.authenticator = Authenticator(
             audience=settings.audience,
             issuer=settings.issuer,
@@ -49,9 +54,9 @@ class App:
         self.guests = Guests(settings, local_key) if settings.guests and local_key else None
         calendar = Calendar(settings.time_zone)
         self.database = Database(settings.data, metrics, memory_mib=settings.database_memory_mib)
-        self.ledger = ledger = EmbeddedLedger(
-            self.database, clock, calendar, metrics, max_open_runs=settings.open_runs
-        )
+        daily_secret = load_secret(settings.secrets_folder / DAILY_SECRET)
+        self.ledger = ledger = _ledger_for(settings, daily_secret, self.database, clock, metrics)
+        metrics.leader.set_function(lambda: ledger.leads)
         self.schedule = Schedule(calendar, ledger)
         self.projections = Projections(ledger, self.database, self.schedule)
         self.replayer = Replayer(rulesets, settings.ruleset, metrics)
@@ -60,7 +65,7 @@ class App:
             self.schedule,
             settings,
             rulesets[settings.ruleset],
-            load_secret(settings.data / DAILY_SECRET),
+            daily_secret,
         )
         referee = Referee(ledger, self.projections, self.replayer, Judge(settings.policy))
         self.witness = Witness(ledger, self.replayer, metrics)
@@ -90,3 +95,45 @@ class App:
         await self.ledger.close()
         await self.database.close()
         self.replayer.close()
+
+
+def _ledger_for(
+    settings: Settings, daily_secret: bytes, database: Database, clock: Clock, metrics: Metrics
+) -> LocalLedger:
+    if settings.ledger is None:
+        calendar = Calendar(settings.time_zone)
+        return EmbeddedLedger(database, clock, calendar, metrics, max_open_runs=settings.open_runs)
+    _require_psycopg()
+    from speedbonbon.service.store.shared.ledger import SharedLedger
+
+    return SharedLedger(settings.ledger, settings, daily_secret, database, clock, metrics)
+
+
+async def move_into_postgres(settings: Settings, url: str) -> int:
+    """Return the number of facts."""
+    _require_psycopg()
+    from speedbonbon.service.store.shared import agreement, mirror
+
+    if not (settings.data / FILE_NAME).exists():
+        raise StartupError(f"There is no {FILE_NAME} in {settings.data}.")
+    secret = load_secret(settings.secrets_folder / DAILY_SECRET)
+    rulesets = load_rulesets(settings.ruleset_files)
+    database = Database(settings.data, Metrics(), memory_mib=settings.database_memory_mib)
+    database.lock_folder()
+    try:
+        await database.open()
+        (await database.read(load_register)).check_rulesets(rulesets)
+        return await mirror.move_into_postgres(
+            database,
+            url,
+            lambda pg: agreement.check_agreement(pg, secret, settings.time_zone, rulesets),
+        )
+    finally:
+        await database.close()
+
+
+def _require_psycopg() -> None:
+    if importlib.util.find_spec("psycopg") is None:
+        raise StartupError(
+            "`ledger` needs psycopg: install this package with its extra `postgres`."
+        )

@@ -74,8 +74,8 @@ def _begin(settings: Settings, draft: Path) -> None:
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(mode=0o700, parents=True)
     for name in (TOKEN_KEY, DAILY_SECRET):
-        if (settings.data / name).exists():
-            _copy(settings.data / name, draft / name)
+        if (settings.secrets_folder / name).exists():
+            _copy(settings.secrets_folder / name, draft / name)
     for number, file in enumerate(settings.ruleset_files, 1):
         _copy(file, draft / "rulesets" / f"{number}-{file.stem}.toml")
 

@@ -26,7 +26,8 @@ class ChildServer:
     ) -> None:
         self.data = data
         self.grpc = self.admin = self.http = ""
-        self._key = load_secret(data / TOKEN_KEY)
+        self._key = load_secret(Path(str((settings or {}).get("secrets", data))) / TOKEN_KEY)
+        data.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.log_file = data / "server.log"
         chosen = {"data": data, **dict.fromkeys(_PORTS, "127.0.0.1:0"), **(settings or {})}
         command = [sys.executable, "-m", "speedbonbon.service", "serve", *flags]

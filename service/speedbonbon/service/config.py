@@ -58,11 +58,17 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     open_runs: Count = 500_000
     calls_in_flight: Count = 1024
 
+    ledger: str | None = None
+    secrets: Path | None = None
     archive: Path | None = None
     backups: Path | None = None
     database_memory_mib: Annotated[int, msgspec.Meta(ge=128)] = 512
     shutdown_seconds: Count = 25
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+    @property
+    def secrets_folder(self) -> Path:
+        return self.secrets or self.data
 
     @property
     def archive_folder(self) -> Path:

@@ -3,6 +3,7 @@
 import asyncio
 import shutil
 from collections.abc import Awaitable, Callable
+from functools import partial
 
 import structlog
 
@@ -67,7 +68,8 @@ class Housekeeping:
                 continue
 
     async def _expire_runs(self) -> None:
-        due = self._app.ledger.due_runs(_EXPIRIES_AT_ONCE)
+        ledger = self._app.ledger
+        due = ledger.due_runs(_EXPIRIES_AT_ONCE) if ledger.leads else []
         await asyncio.gather(*map(self._app.runs.close_expired, due))
 
     async def _drop_old_data(self) -> None:
@@ -77,8 +79,8 @@ class Housekeeping:
         await app.projections.catch_up()
         await app.projections.save()
         keep = {run_id for run_id, run in app.projections.standings.by_run.items() if run.revision}
-        await app.database.write(lambda db: retention.drop_rejected_logs(db, logs_ms, keep))
-        await app.database.write(lambda db: retention.drop_expired_runs(db, runs_ms))
+        find = partial(retention.find_old, rejected_ms=logs_ms, expired_ms=runs_ms, keep=keep)
+        await app.ledger.drop(await app.database.read(find))
 
     async def _rewrite_after_erasure(self) -> None:
         """Writes wait for this, so a large file is left to `serve --compact`."""

@@ -66,8 +66,13 @@ class Ledger(Protocol):
     async def append(self, append: Append, moves: bytes) -> bool:
         """Store the moves if the run is still open and they begin where its bytes end."""
 
-    async def judge(self, judgement: Judgement, log: bytes, stored_size: int) -> StoredRun:
-        """Store the verdict if the run is still open at that size. Return the run as it then is."""
+    async def judge(
+        self, judgement: Judgement, log: bytes, stored_size: int, *, seen: int | None = None
+    ) -> StoredRun:
+        """Store the verdict if the run is still open at that size. Return the run as it then is.
+
+        `seen` is the latest change among which the run's boards were looked for.
+        """
 
     async def expire(self, run_id: str) -> None: ...
 

@@ -63,6 +63,10 @@ class Metrics:
         self.backup_made = self._gauge(
             "backup_timestamp_seconds", "When the newest backup in the backup folder was made."
         )
+        self.leader = self._gauge("leader", "1 on the server that does what must happen once.")
+        self.replica_lag = self._gauge(
+            "replica_lag_seconds", "How long ago this replica last had all of the ledger."
+        )
         self.disk_free = self._gauge("disk_free_bytes", "Room left for the data folder.")
         self.database_size = self._gauge("database_bytes", "The database's file.")
 

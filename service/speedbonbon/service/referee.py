@@ -39,7 +39,8 @@ class Referee:
             return await self._ledger.judge(judgement, submission.log, stored_size)
         async with self._turns.take(set(examined.fingerprints.values())):
             judgement = await self._with_copies(submission, examined)
-            return await self._ledger.judge(judgement, submission.log, stored_size)
+            seen = self._projections.position
+            return await self._ledger.judge(judgement, submission.log, stored_size, seen=seen)
 
     async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
         """The verdict that a run would get now. Nothing is stored."""

@@ -32,10 +32,10 @@ class Runs:
         self._witness = witness
 
     async def append(self, player_id: str, run_id: str, offset: int, moves: bytes) -> Tape:
-        received = self._ledger.now()
         check_log_size(len(moves))
         while True:
             run = await self.own(player_id, run_id)
+            received = self._ledger.now()
             if not run.start.witnessed:
                 message = "Only a run that was started as witnessed takes appends."
                 raise FailedPrecondition("NOT_WITNESSED", message, run_id=run_id)
@@ -47,9 +47,10 @@ class Runs:
     async def submit(
         self, player_id: str, run_id: str, log: bytes, claimed_score: int | None
     ) -> Judgement:
-        received = self._ledger.now()
         check_log_size(len(log))
         run = await self.own(player_id, run_id)
+        # Only now: looking the run up has also set a replica's clock by the ledger's.
+        received = self._ledger.now()
         while run.judgement is None:
             self.check_open(run)
             run = await self._judge(run, log, claimed_score, received)

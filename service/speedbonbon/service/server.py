@@ -46,6 +46,8 @@ class _Condition:
         return self.phase or (None if self._app.ledger.healthy else "the store is not writable")
 
     def stuck(self) -> str | None:
+        if cause := self._app.ledger.needs_restart:
+            return cause
         silent_s = time.monotonic() - self.pulse_s
         return "the event loop is stuck" if not self.phase and silent_s > _STUCK_AFTER_S else None
 

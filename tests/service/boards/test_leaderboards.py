@@ -8,6 +8,8 @@ from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, refused
 from tests.service.scores import decide, score
 
+pytestmark = pytest.mark.contract
+
 CHAIN = "endless.classic-1.chain"
 
 

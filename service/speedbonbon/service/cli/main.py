@@ -10,7 +10,7 @@ from speedbonbon.replays.text import InputError
 
 # Each is `command` in the module of its name. `verify` should not wait for gRPC and DuckDB to load.
 _COMMANDS = (
-    *("demo", "serve", "token", "backup", "restore", "review"),
+    *("demo", "serve", "token", "backup", "restore", "migrate", "review"),
     *("verify", "show", "chain", "simulate"),
     *("sql", "report", "export", "reverify"),
 )

@@ -81,7 +81,7 @@ def _connected(
 
 
 def _local_token(settings: Settings, role: Role) -> str:
-    key_file = settings.data / TOKEN_KEY
+    key_file = settings.secrets_folder / TOKEN_KEY
     if not key_file.exists():
         raise click.UsageError(f"There is no {key_file}. Give --token, or the server's --data.")
     return issue_token(

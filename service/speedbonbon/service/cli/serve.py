@@ -24,6 +24,7 @@ from speedbonbon.service.server import serve
 @click.option(
     "--admin", metavar="HOST:PORT", help="For metrics and probes.  [default: 127.0.0.1:9464]"
 )
+@click.option("--ledger", metavar="URL", help="Be a replica of the ledger in this PostgreSQL.")
 @click.option("--rebuild", is_flag=True, help="First build boards and statistics afresh.")
 @click.option(
     "--compact", is_flag=True, help="First write the database afresh, without deleted data."

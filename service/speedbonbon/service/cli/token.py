@@ -36,9 +36,9 @@ def command(
     roles: tuple[Role, ...],
     hours: int,
 ) -> None:
-    """Print a token for each player, signed with the key in the data folder."""
+    """Print a token for each player, signed with the server's own key."""
     players = [check_player_id(player_id) for player_id in player + more_players]
-    key_file = settings.data / TOKEN_KEY
+    key_file = settings.secrets_folder / TOKEN_KEY
     if not key_file.exists():
         click.echo(f"Made {key_file}; a server on that folder accepts these tokens.", err=True)
     key, expires_s = load_secret(key_file), int(time.time()) + hours * 3600

@@ -17,6 +17,8 @@ _PASSING = {
 }
 _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", 16 * 2**20),
+    # A connection of its own, so that a balancer can spread the clients of one process.
+    ("grpc.use_local_subchannel_pool", 1),
     ("grpc.keepalive_time_ms", 300_000),
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 2000),

@@ -6,10 +6,11 @@ shutdown all have one remedy: the next turn starts from the saved progress.
 
 import asyncio
 import contextlib
+import fcntl
 import functools
 import itertools
 from bisect import bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from typing import ParamSpec, TypeVar
@@ -28,7 +29,7 @@ from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.store import archive_source as source
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.store.embedded import EmbeddedLedger
+from speedbonbon.service.store.local import LocalLedger
 from speedbonbon.service.store.projections import Projections
 
 P = ParamSpec("P")
@@ -58,7 +59,7 @@ class Archiver:
         self,
         settings: Settings,
         database: Database,
-        ledger: EmbeddedLedger,
+        ledger: LocalLedger,
         projections: Projections,
         schedule: Schedule,
         rulesets: Mapping[str, Ruleset],
@@ -80,12 +81,15 @@ class Archiver:
 
     async def catch_up(self) -> None:
         """Reflect all that was committed before this call. A failure waits for the next turn."""
+        if not self._ledger.leads:
+            return
         async with self._one_turn:
             self._interrupted = False
             self._writer = ArchiveWriter(self._settings.archive_folder)
             try:
-                await self._take_turn()
-            except _Interrupted:
+                with self._alone_in_the_folder():
+                    await self._take_turn()
+            except (_Interrupted, BlockingIOError):
                 pass
             except (OSError, duckdb.Error) as error:
                 # An error about data may quote a row, and with it a seed.
@@ -110,6 +114,14 @@ class Archiver:
 
     def close(self) -> None:
         self._thread.shutdown()
+
+    @contextlib.contextmanager
+    def _alone_in_the_folder(self) -> Iterator[None]:
+        """A replica that has lost the lead may still be writing its last file."""
+        self._settings.archive_folder.mkdir(parents=True, exist_ok=True)
+        with (self._settings.archive_folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
 
     async def _take_turn(self) -> None:
         now_ms = self._ledger.now().wall_ms
@@ -197,7 +209,7 @@ class Archiver:
             draft.write_bytes(msgspec.json.encode(progress))
 
     async def _work(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        if self._interrupted:
+        if self._interrupted or not self._ledger.leads:
             raise _Interrupted
         call = functools.partial(job, *args, **kwargs)
         return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -22,17 +22,20 @@ Written = tuple[Fact, bytes | None]
 """A fact, and the log that goes with it."""
 
 
-class _Command(NamedTuple):
+class Command(NamedTuple):
     key: Hashable
     facts: Sequence[Written]
-    done: "asyncio.Future[None]"
+    seen: int
+    """The latest change that it has reckoned with."""
 
 
 class Committer:
-    def __init__(self, write: Callable[[Sequence[Written]], Awaitable[bool]]) -> None:
-        """`write` tells whether the facts are surely durable."""
+    def __init__(
+        self, write: Callable[[Sequence[Command]], Awaitable[Sequence[bool] | None]]
+    ) -> None:
+        """`write` tells whether each command was stored, or gives None if that is unknown."""
         self._write = write
-        self._queue: list[_Command] = []
+        self._queue: list[tuple[Command, asyncio.Future[bool]]] = []
         self._last_group_size = 0
         self._waiters_by_key: dict[Hashable, list[asyncio.Future[None]]] = {}
         self._task: asyncio.Task[None] | None = None
@@ -63,11 +66,11 @@ class Committer:
                 await self._released(others.pop())
             yield
 
-    def commit(self, key: Hashable, facts: Sequence[Written]) -> "asyncio.Future[None]":
-        """Queue the facts. They are committed even if the caller stops waiting."""
+    def commit(self, key: Hashable, facts: Sequence[Written], seen: int) -> "asyncio.Future[bool]":
+        """Queue the facts, for good. The answer is False if another replica was quicker."""
         done = asyncio.get_running_loop().create_future()
         self._waiters_by_key[key] = []
-        self._queue.append(_Command(key, facts, done))
+        self._queue.append((Command(key, facts, seen), done))
         if self._task is None:
             self._task = asyncio.create_task(self._commit_groups())
         return done
@@ -88,13 +91,13 @@ class Committer:
             await self._gather_company()
             group, self._queue = self._queue, []
             self._last_group_size = len(group)
-            stored = await self._write([fact for command in group for fact in command.facts])
-            for key, _, done in group:
-                if stored and not done.cancelled():
-                    done.set_result(None)
+            stored = await self._write([command for command, _ in group])
+            for index, (command, done) in enumerate(group):
+                if stored is not None and not done.cancelled():
+                    done.set_result(stored[index])
                 elif not done.cancelled():
                     done.set_exception(store_unavailable())
-                self._release(key)
+                self._release(command.key)
         self._task = None
 
     async def _gather_company(self) -> None:

@@ -88,7 +88,7 @@ class Database:
 
         def copy(cursor: DuckDBPyConnection) -> str | None:
             try:
-                _copy(cursor, target, epoch=RESTORED)
+                _copy(cursor, target, epoch=RESTORED, replica=0)
             except duckdb.Error as error:
                 return _cause(error)
             return None
@@ -164,6 +164,7 @@ class Database:
     def lock_folder(self) -> None:
         # DuckDB's own lock is gone for a moment while the file is opened afresh.
         try:
+            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             lock = self._held.enter_context((self.path.parent / "lock").open("w"))
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -39,6 +39,10 @@ _DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items(
 _encode = msgspec.json.Encoder().encode
 
 
+Row = tuple[Any, ...]
+"""The columns of `facts`, in order."""
+
+
 def kinds(*types: type[Fact]) -> str:
     """A condition that selects these kinds of fact."""
     return f"kind IN ({', '.join(str(KINDS[kind]) for kind in types)})"
@@ -53,7 +57,7 @@ def request_key(salt: bytes, player_id: str, request_id: str) -> int:
     return keyed_hash(salt, f"{len(player_id)}:{player_id}{request_id}") & 0xFFFF_FFFF
 
 
-def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> tuple[object, ...]:
+def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> Row:
     player_id = getattr(fact, "player_id", None)
     request = None
     if isinstance(fact, Start) and fact.request_id:
@@ -67,6 +71,11 @@ def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> tuple[object
         _encode(fact).decode(),
         log,
     )
+
+
+def erased_players(rows: Sequence[Row]) -> list[tuple[int, int]]:
+    """The number and the player key of each erasure."""
+    return [(row[0], row[3]) for row in rows if row[1] == KINDS[Erasure]]
 
 
 def decode(kind: int, body: str) -> Fact:

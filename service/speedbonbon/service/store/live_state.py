@@ -66,6 +66,10 @@ class LiveState:
         """No run that started before this change is open, so loading can begin there."""
         return next(iter(self._start_seqs.values()), self.head)
 
+    @property
+    def day(self) -> date:
+        return self._today.day
+
     def day_of(self, player_id: str, day: date) -> PlayerDay:
         return self._today.of(keyed_hash(self.salt, player_id), day)
 
@@ -73,8 +77,8 @@ class LiveState:
         """The open runs that have expired, unless downtime extends them."""
         return (self.open[run_id] for _, run_id in self._by_due.irange(maximum=(now_ms + 1, "")))
 
-    def add(self, fact: Fact, log: bytes | None) -> None:
-        self.head += 1
+    def add(self, seq: int, fact: Fact, log: bytes | None) -> None:
+        self.head = seq
         if isinstance(fact, Start):
             self._open_run(self.head, fact)
             if fact.request_id:
@@ -94,9 +98,11 @@ class LiveState:
             self._today.add(keyed_hash(self.salt, fact.player_id), fact, log)
         elif isinstance(fact, Erasure):
             self._today.erase(fact)
+            self._forget(fact.player_key)
 
-    def forget(self, player_id: str) -> None:
-        for start in self.open_by_player.get(player_id, ()):
+    def _forget(self, player_key: int) -> None:
+        erased = [id_ for id_ in self.open_by_player if keyed_hash(self.salt, id_) == player_key]
+        for start in [start for player_id in erased for start in self.open_by_player[player_id]]:
             self._close_run(start.run_id)
 
     def _open_run(self, seq: int, start: Start) -> None:

@@ -1,13 +1,22 @@
 """Deleting from the ledger: an erased player, and what is kept only for a set time."""
 
 from collections.abc import Collection
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from speedbonbon.service.facts import Append, Erasure, Expiry, Judgement, Status
+from speedbonbon.service.facts import Append, Erasure, Expiry, Judgement, Start, Status
 from speedbonbon.service.store.database import transaction
 from speedbonbon.service.store.fact_table import kinds
 from speedbonbon.service.store.schema import read_meta, write_meta
+
+
+class Dropped(NamedTuple):
+    """Facts, by their numbers."""
+
+    whole: list[int]
+    logs: list[int]
+    logs_until_ms: int
 
 
 def judged_run_ids(connection: DuckDBPyConnection, player_key: int) -> tuple[str, ...]:
@@ -15,43 +24,67 @@ def judged_run_ids(connection: DuckDBPyConnection, player_key: int) -> tuple[str
     return tuple(run_id for (run_id,) in connection.execute(query, [player_key]).fetchall())
 
 
-def delete_player(connection: DuckDBPyConnection, player_key: int) -> None:
-    # An earlier erasure stays: a consumer of the feed may not have seen it yet.
-    query = f"DELETE FROM facts WHERE player_key = ? AND NOT {kinds(Erasure)}"
-    connection.execute(query, [player_key])
+# An earlier erasure stays: a consumer of the feed may not have seen it yet.
+_OF_PLAYER = f"FROM facts WHERE player_key = ? AND NOT {kinds(Erasure)}"
 
 
-def drop_rejected_logs(
-    connection: DuckDBPyConnection, until_ms: int, keep: Collection[str]
-) -> None:
-    """Drop the logs that were rejected up to this time; their verdicts and hashes stay."""
-    after_ms = int(read_meta(connection).get("logs_dropped_until_ms", 0))
-    found = connection.execute(
+def facts_of_player(connection: DuckDBPyConnection, player_key: int) -> list[int]:
+    return [
+        seq for (seq,) in connection.execute(f"SELECT seq {_OF_PLAYER}", [player_key]).fetchall()
+    ]
+
+
+def delete_player(connection: DuckDBPyConnection, player_key: int, *, before: int) -> None:
+    connection.execute(f"DELETE {_OF_PLAYER} AND seq < ?", [player_key, before])
+
+
+def find_old(
+    cursor: DuckDBPyConnection, *, rejected_ms: int, expired_ms: int, keep: Collection[str]
+) -> Dropped:
+    """Logs that were rejected, and runs that expired, up to these times. Verdicts stay."""
+    after_ms = int(read_meta(cursor).get("logs_dropped_until_ms", 0))
+    found = cursor.execute(
         "SELECT run_id::VARCHAR FROM results WHERE status = ? AND judged_ms > ? AND judged_ms <= ?",
-        [Status.REJECTED.value, after_ms, until_ms],
+        [Status.REJECTED.value, after_ms, rejected_ms],
     ).fetchall()
-    with transaction(connection):
-        if run_ids := [run_id for (run_id,) in found if run_id not in keep]:
-            _on_runs(connection, f"UPDATE facts SET log = NULL WHERE {kinds(Judgement)}", run_ids)
-            _on_runs(connection, f"DELETE FROM facts WHERE {kinds(Append)}", run_ids)
-        write_meta(connection, logs_dropped_until_ms=until_ms)
-
-
-def drop_expired_runs(connection: DuckDBPyConnection, until_ms: int) -> None:
+    rejected = [run_id for (run_id,) in found if run_id not in keep]
     # The latest fact stays, because its number is the ledger's head.
-    found = connection.execute(
+    found = cursor.execute(
         f"""
         SELECT run_id::VARCHAR FROM facts
         WHERE {kinds(Expiry)} AND (body ->> 'expired_ms')::BIGINT <= ?
             AND seq < (SELECT max(seq) FROM facts)
         """,
-        [until_ms],
+        [expired_ms],
     ).fetchall()
-    if found:
-        _on_runs(connection, "DELETE FROM facts WHERE true", [run_id for (run_id,) in found])
+    expired = [run_id for (run_id,) in found]
+    whole = _facts(cursor, kinds(Append), rejected) + _facts(cursor, kinds(Start, Expiry), expired)
+    return Dropped(whole, _facts(cursor, kinds(Judgement), rejected), rejected_ms)
 
 
-def _on_runs(connection: DuckDBPyConnection, statement: str, run_ids: list[str]) -> None:
+def drop(connection: DuckDBPyConnection, dropped: Dropped) -> None:
+    with transaction(connection):
+        for statement, seqs in (
+            ("DELETE FROM facts", dropped.whole),
+            ("UPDATE facts SET log = NULL", dropped.logs),
+        ):
+            if seqs:
+                connection.execute(f"{statement} WHERE {_among('seq', 'BIGINT')}", _listed(seqs))
+        write_meta(connection, logs_dropped_until_ms=dropped.logs_until_ms)
+
+
+def _facts(cursor: DuckDBPyConnection, of_kind: str, run_ids: list[str]) -> list[int]:
+    if not run_ids:
+        return []
+    query = f"SELECT seq FROM facts WHERE {of_kind} AND {_among('run_id', 'UUID')}"
+    return [seq for (seq,) in cursor.execute(query, _listed(run_ids)).fetchall()]
+
+
+def _among(column: str, sql_type: str) -> str:
     # The range lets DuckDB skip most row groups.
-    runs = "run_id BETWEEN ?::UUID AND ?::UUID AND run_id IN (SELECT unnest(?::UUID[]))"
-    connection.execute(f"{statement} AND {runs}", [min(run_ids), max(run_ids), run_ids])
+    in_range = f"{column} BETWEEN ?::{sql_type} AND ?::{sql_type}"
+    return f"{in_range} AND {column} IN (SELECT unnest(?::{sql_type}[]))"
+
+
+def _listed(values: list[int] | list[str]) -> list[object]:
+    return [min(values), max(values), values]

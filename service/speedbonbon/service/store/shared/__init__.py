@@ -1,0 +1,1 @@
+"""The ledger that replicas share in PostgreSQL. Only this package needs psycopg."""

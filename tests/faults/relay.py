@@ -1,0 +1,42 @@
+"""A TCP relay on loopback: spreads connections over servers, and can cut them."""
+
+import asyncio
+import contextlib
+import itertools
+
+from tests.service.harness import wait_for
+
+
+class Relay:
+    def __init__(self, ports):
+        self._ports = itertools.cycle(ports)
+        self.cuts = 0
+        self.cut_reply_if = lambda request: False
+        """The request reaches the server, but the connection ends in place of the reply."""
+
+    def __enter__(self):
+        self._server = wait_for(asyncio.start_server(self._relay, "127.0.0.1", 0))
+        self.port = self._server.sockets[0].getsockname()[1]
+        return self
+
+    def __exit__(self, *_):
+        self._server.get_loop().call_soon_threadsafe(self._server.close)
+
+    async def _relay(self, from_client, to_client):
+        is_doomed = False
+
+        async def requests():
+            nonlocal is_doomed
+            while data := await from_client.read(2**16):
+                is_doomed |= self.cut_reply_if(data)
+                to_server.write(data)
+            to_server.close()
+
+        with contextlib.suppress(OSError), contextlib.closing(to_client):
+            from_server, to_server = await asyncio.open_connection("127.0.0.1", next(self._ports))
+            with contextlib.closing(to_server):
+                forwarding = asyncio.create_task(requests())
+                while (data := await from_server.read(2**16)) and not is_doomed:
+                    to_client.write(data)
+                self.cuts += is_doomed
+                forwarding.cancel()
