@@ -11,8 +11,8 @@ from pathlib import Path
 import psycopg
 
 from speedbonbon.service.store.shared import postgres
-from tests.fuzz.tools import require
 from tests.service.harness import wait_for
+from tests.tools import require
 
 
 def find_programs():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from tests.fuzz.tools import require_programs
+from tests.tools import require_programs
 
 ROOT = Path(__file__).resolve().parents[2]
 DEPLOY = ROOT / "deploy"

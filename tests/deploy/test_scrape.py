@@ -18,7 +18,7 @@ from speedbonbon.service.child_server import ChildServer
 from speedbonbon.service.client import CallError, Client
 from speedbonbon.service.errors import ServiceError
 from tests.deploy.files import PROMETHEUS, SETTINGS, alerts, dashboard_queries, read_yaml
-from tests.fuzz.tools import require, require_programs
+from tests.tools import require, require_programs
 
 CLIENT_VERSION = "2.0.1"
 

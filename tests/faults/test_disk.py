@@ -10,13 +10,14 @@ from speedbonbon.engine import Mode
 from speedbonbon.service.child_server import ChildServer
 from tests.faults.crowd import Crowd, eventually, is_ready
 from tests.service.harness import http_get, metric
+from tests.tools import require
 
 
 @pytest.fixture
 def small_disk(tmp_path):
     mount = ["mount", "-t", "tmpfs", "-o", "size=48m", "tmpfs", tmp_path]
-    if os.geteuid() != 0 or subprocess.run(mount, check=False).returncode:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs root, to mount a small disk")
+    is_mounted = os.geteuid() == 0 and subprocess.run(mount, check=False).returncode == 0
+    require(is_mounted, "root, to mount a small disk")
     yield tmp_path
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 

@@ -10,7 +10,7 @@ import pytest
 
 from speedbonbon.replays import python_verifier
 from tests.fuzz import campaign
-from tests.fuzz.tools import require_programs
+from tests.tools import require_programs
 
 SIMULATE_AND_VERIFY = """
 from speedbonbon.engine import *

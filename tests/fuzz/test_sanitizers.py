@@ -1,7 +1,7 @@
 import subprocess
 
 from tests.fuzz.campaign import SANITIZING_CLANG, fuzz
-from tests.fuzz.tools import require, require_programs
+from tests.tools import require, require_programs
 
 EMPTY_TARGET = b"int LLVMFuzzerTestOneInput(const char *data, unsigned long size) { return 0; }"
 

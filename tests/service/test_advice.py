@@ -1,7 +1,7 @@
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.engine.computer import Level, choose
+from speedbonbon.engine.computer import Level, View, best_placements
 from tests.service.harness import refused
 
 
@@ -10,7 +10,8 @@ def test_advice_is_the_strong_players_choice_with_a_reason(server, pairs):
     run = server.client().start_run(Mode.PRACTICE)
     game = server.game(run, pairs)
     advice = server.client().get_advice(run.run_id, game.log if pairs else b"")
-    assert (advice.column, advice.rotation) == choose(game.game, Level.STRONG)
+    [best] = best_placements([View.of(game.game)], Level.STRONG, game.game.ruleset)
+    assert (advice.column, advice.rotation) in best
     assert advice.motive
     assert advice.message.endswith(".")
 

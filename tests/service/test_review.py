@@ -141,6 +141,9 @@ def test_a_broken_clients_runs_can_be_judged_again(server):
         assert (run.verdict.reason, run.standing) == (Verdict.INPUT_MISMATCH, Run.RANKED)
         assert run.revised_verdict.result.score == keys_score
         assert server.client("keys").get_player_stats().pairs == 30
+        for run_id in (keys, claim):
+            shown = server.client("anyone").get_replay(run_id)
+            assert server.reader.verify_replay(shown).status == Verdict.VERIFIED
         server.restart(rebuild=True)
 
 

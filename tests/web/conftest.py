@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, R
 from playwright.sync_api import sync_playwright as start_playwright
 
 from speedbonbon.service.child_server import ChildServer
-from tests.fuzz.tools import require_programs
+from tests.tools import require_programs
 
 PATIENCE_MS = 30_000
 DESKTOP = {"viewport": {"width": 1100, "height": 760}}

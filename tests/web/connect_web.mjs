@@ -37,5 +37,7 @@ for await (const batch of boards.watchChanges({}, { headers })) {
   break;
 }
 const ranked = board.entries.map((entry) => entry.runId);
-console.log(JSON.stringify({ runId: run.runId, pairs: verdict.result.pairs, ranked, streamed, refusals }));
+console.log(
+  JSON.stringify({ runId: run.runId, pairs: verdict.result.pairs, ranked, streamed, refusals }),
+);
 process.exit();

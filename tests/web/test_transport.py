@@ -8,8 +8,8 @@ from google.rpc import error_details_pb2
 
 from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
-from tests.fuzz.tools import require, require_programs
 from tests.service.harness import Server
+from tests.tools import require, require_programs
 
 ROOT = Path(__file__).parents[2]
 

@@ -19,8 +19,8 @@ from speedbonbon.engine.ruleset import BOUNDS
 from speedbonbon.replays.files import verdict_record
 from speedbonbon.replays.python_verifier import verify
 from speedbonbon.v1 import guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2
-from tests.fuzz.tools import require_programs
 from tests.service.harness import Server
+from tests.tools import require_programs
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[2]

@@ -57,13 +57,19 @@ class ReplayService:
 
     async def get_replay(self, caller: Caller, request: pb.GetReplayRequest) -> pb.Replay:
         run, judgement, log = await self._app.runs.replay(caller, request.run_id)
-        start = run.start
+        start, claimed_score = run.start, judgement.claimed_score
+        await self._app.projections.catch_up()
+        revision = self._app.projections.standings.rulings(start.run_id).revision
+        # Whoever cannot see the first verdict gets the replay that stands on the board.
+        sees_verdict = caller.player_id == start.player_id or caller.sees_all_judged_runs
+        if revision and revision.forgiven and not sees_verdict:
+            log, claimed_score = await self._app.rejudging.as_forgiven(judgement, log), None
         return pb.Replay(
             ruleset=start.ruleset,
             mode=MODES[start.mode],
             seed=start.seed if self._app.runs.shows_seed(caller, run) else b"",
             log=log,
-            claimed_score=judgement.claimed_score,
+            claimed_score=claimed_score,
         )
 
     async def get_ruleset(self, _: Caller, request: pb.GetRulesetRequest) -> pb.Ruleset:

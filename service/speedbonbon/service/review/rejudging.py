@@ -42,18 +42,20 @@ class Rejudging:
             return None
         return revision if revision and _gist(revision) != _gist(current) else None
 
+    async def as_forgiven(self, judgement: Judgement, log: bytes) -> bytes:
+        # Keys that were right stay, because a board may ask for them.
+        if judgement.rejection and judgement.rejection.reason is Reason.INPUT_MISMATCH:
+            return await self._replayer.screenings.run(lambda: without_keys(log))
+        return log
+
     async def _forgiving(
         self, run: StoredRun, judgement: Judgement, current: Judgement | None = None
     ) -> Judgement | None:
         submission = await self._submission(run, judgement)
         if submission is None:
             return None
-        submission = submission._replace(claimed_score=None)
-        # Keys that were right stay, because a board may ask for them.
-        if judgement.rejection and judgement.rejection.reason is Reason.INPUT_MISMATCH:
-            log = submission.log
-            placements = await self._replayer.screenings.run(lambda: without_keys(log))
-            submission = submission._replace(log=placements)
+        log = await self.as_forgiven(judgement, submission.log)
+        submission = submission._replace(log=log, claimed_score=None)
         return replace(await self._referee.opinion(submission, current or judgement), forgiven=True)
 
     async def _submission(self, run: StoredRun, judgement: Judgement) -> Submission | None:
