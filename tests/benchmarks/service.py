@@ -29,7 +29,7 @@ _BOARD = "endless.classic-1.score"
 _ROUNDS = 5
 _BUSY_CALLS, _SINGLE_CALLS, _BOARD_CALLS = 4000, 400, 400
 _WRITES_A_SECOND, _BACKGROUND_WRITES = 500, 30_000
-_OPEN_RUNS = _ROUNDS * (_BUSY_CALLS + 3 * _SINGLE_CALLS) + _BACKGROUND_WRITES
+_OPEN_RUNS = _BUSY_CALLS + _ROUNDS * (_BUSY_CALLS + 3 * _SINGLE_CALLS) + _BACKGROUND_WRITES
 
 
 def figures(folder, sizes):
@@ -119,6 +119,8 @@ class _Bench:
         return ours, theirs
 
     def _busy(self):
+        # Not measured: the chores of a start, and screening the first runs to top a board.
+        measure(self.ours, self._take(_BUSY_CALLS), 64)
         ours, noop = self._against_noop(lambda: self._take(_BUSY_CALLS), 64)
         _check_verified(map(replay_pb2.Verdict.FromString, ours.replies))
         self.submits_a_second = ours.calls_a_second

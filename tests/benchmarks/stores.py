@@ -20,8 +20,9 @@ from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.app import App
 from speedbonbon.service.clock import DAY_MS, HOUR_MS, Instant, SystemClock
 from speedbonbon.service.config import Settings
-from speedbonbon.service.facts import Judgement, Start, new_run_id
+from speedbonbon.service.facts import Judgement, RulesetUsed, Start, new_run_id
 from speedbonbon.service.judging import Judge, Submission, examine
+from speedbonbon.service.register import definition_of
 from speedbonbon.service.store.fact_table import KINDS
 from speedbonbon.service.store.schema import write_meta
 
@@ -82,7 +83,9 @@ async def add_open_runs(folder, count):
 
 def _start(app, run, began):
     start = _start_fact(run, began, app.ledger.today(), str(uuid.uuid4()))
-    return app.ledger.start(run.player_id, "", lambda _: (start, []))
+    is_new = CLASSIC_1.id not in app.ledger.register.rulesets
+    firsts = [RulesetUsed(CLASSIC_1.id, definition_of(CLASSIC_1))] if is_new else []
+    return app.ledger.start(run.player_id, "", lambda _: (start, firsts))
 
 
 def _start_fact(run, began, day, request_id):

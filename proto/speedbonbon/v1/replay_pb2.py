@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bspeedbonbon/v1/replay.proto\x12\x0espeedbonbon.v1\"\x86\x01\n\x06Replay\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\"\n\x04mode\x18\x02 \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x0b\n\x03log\x18\x04 \x01(\x0c\x12\x1a\n\rclaimed_score\x18\x05 \x01(\x03H\x00\x88\x01\x01\x42\x10\n\x0e_claimed_score\"\xcf\x02\n\x06Result\x12\r\n\x05score\x18\x01 \x01(\x03\x12\r\n\x05pairs\x18\x02 \x01(\x05\x12-\n\x06\x65nding\x18\x03 \x01(\x0e\x32\x1d.speedbonbon.v1.Result.Ending\x12\x0f\n\x07play_ms\x18\x04 \x01(\x03\x12\x0e\n\x06pauses\x18\x05 \x01(\x05\x12\x11\n\tpaused_ms\x18\x06 \x01(\x03\x12\x0e\n\x06\x63hains\x18\x07 \x03(\x05\x12\x15\n\rlongest_chain\x18\x08 \x01(\x05\x12\x0e\n\x06popped\x18\t \x01(\x05\x12\x0e\n\x06melted\x18\n \x01(\x05\x12\x0f\n\x07ripened\x18\x0b \x01(\x05\x12\x12\n\nall_clears\x18\x0c \x01(\x05\x12\r\n\x05\x62oard\x18\r \x03(\t\"I\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x08\n\x04QUIT\x10\x01\x12\x0e\n\nTOPPED_OUT\x10\x02\x12\r\n\tCOMPLETED\x10\x03\"\xe1\x03\n\x07Verdict\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.speedbonbon.v1.Verdict.Status\x12.\n\x06reason\x18\x03 \x01(\x0e\x32\x1e.speedbonbon.v1.Verdict.Reason\x12\x0c\n\x04pair\x18\x04 \x01(\x05\x12\x0f\n\x07message\x18\x05 \x01(\t\x12&\n\x06result\x18\x06 \x01(\x0b\x32\x16.speedbonbon.v1.Result\"F\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0c\n\x08VERIFIED\x10\x01\x12\x08\n\x04HELD\x10\x02\x12\x0c\n\x08REJECTED\x10\x03\"\xd6\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x11\n\rMALFORMED_LOG\x10\x01\x12\x12\n\x0eMOVE_AFTER_END\x10\x02\x12\r\n\tTOO_EARLY\x10\x03\x12\x0c\n\x08TOO_LATE\x10\x04\x12\x0f\n\x0bUNREACHABLE\x10\x05\x12\x12\n\x0eINPUT_MISMATCH\x10\x06\x12\x12\n\x0eSCORE_MISMATCH\x10\x07\x12\x15\n\x11\x46\x41STER_THAN_CLOCK\x10\x08\x12\r\n\tNOT_DEALT\x10\t\x12\x11\n\rINHUMAN_SPEED\x10\n\"\xda\x04\n\x07Ruleset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x63olours\x18\x02 \x01(\x05\x12\x15\n\rpreview_pairs\x18\x03 \x01(\x05\x12\x10\n\x08pop_size\x18\x04 \x01(\x05\x12\x15\n\rbonbon_points\x18\x05 \x01(\x05\x12\x1a\n\x12\x63hain_bonus_factor\x18\x06 \x01(\x05\x12\x19\n\x11group_bonus_limit\x18\x07 \x01(\x05\x12\x14\n\x0c\x63olour_bonus\x18\x08 \x01(\x05\x12\x18\n\x10\x61ll_clear_points\x18\t \x01(\x05\x12\x16\n\x0eripening_pairs\x18\n \x01(\x05\x12\x12\n\nwave_pairs\x18\x0b \x01(\x05\x12\x17\n\x0fwave_base_candy\x18\x0c \x01(\x05\x12\x18\n\x10\x63\x61ndy_drop_limit\x18\r \x01(\x05\x12\x1a\n\x12\x65ndless_pair_limit\x18\x0e \x01(\x05\x12\x18\n\x10\x64\x61ily_pair_limit\x18\x0f \x01(\x05\x12\x1b\n\x13practice_pair_limit\x18\x10 \x01(\x05\x12\x12\n\nheat_pairs\x18\x11 \x01(\x05\x12\x15\n\rfall_times_ms\x18\x12 \x03(\x05\x12 \n\x18practice_fall_multiplier\x18\x13 \x01(\x05\x12\x1d\n\x15practice_fall_divisor\x18\x14 \x01(\x05\x12\x0f\n\x07rest_ms\x18\x15 \x01(\x05\x12\x15\n\rrest_restarts\x18\x16 \x01(\x05\x12\x16\n\x0e\x65ntry_delay_ms\x18\x17 \x01(\x05\x12\x15\n\rstep_delay_ms\x18\x18 \x01(\x05\x12\x16\n\x0e\x63\x61ndy_delay_ms\x18\x19 \x01(\x05\"=\n\x13VerifyReplayRequest\x12&\n\x06replay\x18\x01 \x01(\x0b\x32\x16.speedbonbon.v1.Replay\"D\n\x19\x42\x61tchVerifyReplaysRequest\x12\'\n\x07replays\x18\x01 \x03(\x0b\x32\x16.speedbonbon.v1.Replay\"G\n\x1a\x42\x61tchVerifyReplaysResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.speedbonbon.v1.Verdict\"\"\n\x10GetReplayRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\x1f\n\x11GetRulesetRequest\x12\n\n\x02id\x18\x01 \x01(\t*Q\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\x10\n\x0cMODE_ENDLESS\x10\x01\x12\x0e\n\nMODE_DAILY\x10\x02\x12\x11\n\rMODE_PRACTICE\x10\x03*\x88\x01\n\x08\x45vidence\x12\x18\n\x14\x45VIDENCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45VIDENCE_ANY\x10\x01\x12\x16\n\x12\x45VIDENCE_INPUT_LOG\x10\x02\x12\x16\n\x12\x45VIDENCE_WITNESSED\x10\x03\x12 \n\x1c\x45VIDENCE_WITNESSED_INPUT_LOG\x10\x04\x32\xef\x02\n\rReplayService\x12Q\n\x0cVerifyReplay\x12#.speedbonbon.v1.VerifyReplayRequest\x1a\x17.speedbonbon.v1.Verdict\"\x03\x90\x02\x01\x12p\n\x12\x42\x61tchVerifyReplays\x12).speedbonbon.v1.BatchVerifyReplaysRequest\x1a*.speedbonbon.v1.BatchVerifyReplaysResponse\"\x03\x90\x02\x01\x12J\n\tGetReplay\x12 .speedbonbon.v1.GetReplayRequest\x1a\x16.speedbonbon.v1.Replay\"\x03\x90\x02\x01\x12M\n\nGetRuleset\x12!.speedbonbon.v1.GetRulesetRequest\x1a\x17.speedbonbon.v1.Ruleset\"\x03\x90\x02\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1bspeedbonbon/v1/replay.proto\x12\x0espeedbonbon.v1\"\x99\x01\n\x06Replay\x12\x0f\n\x07ruleset\x18\x01 \x01(\t\x12\"\n\x04mode\x18\x02 \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0c\n\x04seed\x18\x03 \x01(\x0c\x12\x0b\n\x03log\x18\x04 \x01(\x0c\x12\x1a\n\rclaimed_score\x18\x05 \x01(\x03H\x00\x88\x01\x01\x12\x11\n\tplayer_id\x18\x06 \x01(\tB\x10\n\x0e_claimed_score\"\xcf\x02\n\x06Result\x12\r\n\x05score\x18\x01 \x01(\x03\x12\r\n\x05pairs\x18\x02 \x01(\x05\x12-\n\x06\x65nding\x18\x03 \x01(\x0e\x32\x1d.speedbonbon.v1.Result.Ending\x12\x0f\n\x07play_ms\x18\x04 \x01(\x03\x12\x0e\n\x06pauses\x18\x05 \x01(\x05\x12\x11\n\tpaused_ms\x18\x06 \x01(\x03\x12\x0e\n\x06\x63hains\x18\x07 \x03(\x05\x12\x15\n\rlongest_chain\x18\x08 \x01(\x05\x12\x0e\n\x06popped\x18\t \x01(\x05\x12\x0e\n\x06melted\x18\n \x01(\x05\x12\x0f\n\x07ripened\x18\x0b \x01(\x05\x12\x12\n\nall_clears\x18\x0c \x01(\x05\x12\r\n\x05\x62oard\x18\r \x03(\t\"I\n\x06\x45nding\x12\x16\n\x12\x45NDING_UNSPECIFIED\x10\x00\x12\x08\n\x04QUIT\x10\x01\x12\x0e\n\nTOPPED_OUT\x10\x02\x12\r\n\tCOMPLETED\x10\x03\"\xe1\x03\n\x07Verdict\x12\x0e\n\x06run_id\x18\x01 \x01(\t\x12.\n\x06status\x18\x02 \x01(\x0e\x32\x1e.speedbonbon.v1.Verdict.Status\x12.\n\x06reason\x18\x03 \x01(\x0e\x32\x1e.speedbonbon.v1.Verdict.Reason\x12\x0c\n\x04pair\x18\x04 \x01(\x05\x12\x0f\n\x07message\x18\x05 \x01(\t\x12&\n\x06result\x18\x06 \x01(\x0b\x32\x16.speedbonbon.v1.Result\"F\n\x06Status\x12\x16\n\x12STATUS_UNSPECIFIED\x10\x00\x12\x0c\n\x08VERIFIED\x10\x01\x12\x08\n\x04HELD\x10\x02\x12\x0c\n\x08REJECTED\x10\x03\"\xd6\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x11\n\rMALFORMED_LOG\x10\x01\x12\x12\n\x0eMOVE_AFTER_END\x10\x02\x12\r\n\tTOO_EARLY\x10\x03\x12\x0c\n\x08TOO_LATE\x10\x04\x12\x0f\n\x0bUNREACHABLE\x10\x05\x12\x12\n\x0eINPUT_MISMATCH\x10\x06\x12\x12\n\x0eSCORE_MISMATCH\x10\x07\x12\x15\n\x11\x46\x41STER_THAN_CLOCK\x10\x08\x12\r\n\tNOT_DEALT\x10\t\x12\x11\n\rINHUMAN_SPEED\x10\n\"\xda\x04\n\x07Ruleset\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0f\n\x07\x63olours\x18\x02 \x01(\x05\x12\x15\n\rpreview_pairs\x18\x03 \x01(\x05\x12\x10\n\x08pop_size\x18\x04 \x01(\x05\x12\x15\n\rbonbon_points\x18\x05 \x01(\x05\x12\x1a\n\x12\x63hain_bonus_factor\x18\x06 \x01(\x05\x12\x19\n\x11group_bonus_limit\x18\x07 \x01(\x05\x12\x14\n\x0c\x63olour_bonus\x18\x08 \x01(\x05\x12\x18\n\x10\x61ll_clear_points\x18\t \x01(\x05\x12\x16\n\x0eripening_pairs\x18\n \x01(\x05\x12\x12\n\nwave_pairs\x18\x0b \x01(\x05\x12\x17\n\x0fwave_base_candy\x18\x0c \x01(\x05\x12\x18\n\x10\x63\x61ndy_drop_limit\x18\r \x01(\x05\x12\x1a\n\x12\x65ndless_pair_limit\x18\x0e \x01(\x05\x12\x18\n\x10\x64\x61ily_pair_limit\x18\x0f \x01(\x05\x12\x1b\n\x13practice_pair_limit\x18\x10 \x01(\x05\x12\x12\n\nheat_pairs\x18\x11 \x01(\x05\x12\x15\n\rfall_times_ms\x18\x12 \x03(\x05\x12 \n\x18practice_fall_multiplier\x18\x13 \x01(\x05\x12\x1d\n\x15practice_fall_divisor\x18\x14 \x01(\x05\x12\x0f\n\x07rest_ms\x18\x15 \x01(\x05\x12\x15\n\rrest_restarts\x18\x16 \x01(\x05\x12\x16\n\x0e\x65ntry_delay_ms\x18\x17 \x01(\x05\x12\x15\n\rstep_delay_ms\x18\x18 \x01(\x05\x12\x16\n\x0e\x63\x61ndy_delay_ms\x18\x19 \x01(\x05\"=\n\x13VerifyReplayRequest\x12&\n\x06replay\x18\x01 \x01(\x0b\x32\x16.speedbonbon.v1.Replay\"D\n\x19\x42\x61tchVerifyReplaysRequest\x12\'\n\x07replays\x18\x01 \x03(\x0b\x32\x16.speedbonbon.v1.Replay\"G\n\x1a\x42\x61tchVerifyReplaysResponse\x12)\n\x08verdicts\x18\x01 \x03(\x0b\x32\x17.speedbonbon.v1.Verdict\"\"\n\x10GetReplayRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\x1f\n\x11GetRulesetRequest\x12\n\n\x02id\x18\x01 \x01(\t*Q\n\x04Mode\x12\x14\n\x10MODE_UNSPECIFIED\x10\x00\x12\x10\n\x0cMODE_ENDLESS\x10\x01\x12\x0e\n\nMODE_DAILY\x10\x02\x12\x11\n\rMODE_PRACTICE\x10\x03*\x88\x01\n\x08\x45vidence\x12\x18\n\x14\x45VIDENCE_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x45VIDENCE_ANY\x10\x01\x12\x16\n\x12\x45VIDENCE_INPUT_LOG\x10\x02\x12\x16\n\x12\x45VIDENCE_WITNESSED\x10\x03\x12 \n\x1c\x45VIDENCE_WITNESSED_INPUT_LOG\x10\x04\x32\xef\x02\n\rReplayService\x12Q\n\x0cVerifyReplay\x12#.speedbonbon.v1.VerifyReplayRequest\x1a\x17.speedbonbon.v1.Verdict\"\x03\x90\x02\x01\x12p\n\x12\x42\x61tchVerifyReplays\x12).speedbonbon.v1.BatchVerifyReplaysRequest\x1a*.speedbonbon.v1.BatchVerifyReplaysResponse\"\x03\x90\x02\x01\x12J\n\tGetReplay\x12 .speedbonbon.v1.GetReplayRequest\x1a\x16.speedbonbon.v1.Replay\"\x03\x90\x02\x01\x12M\n\nGetRuleset\x12!.speedbonbon.v1.GetRulesetRequest\x1a\x17.speedbonbon.v1.Ruleset\"\x03\x90\x02\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,34 +39,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REPLAYSERVICE'].methods_by_name['GetReplay']._serialized_options = b'\220\002\001'
   _globals['_REPLAYSERVICE'].methods_by_name['GetRuleset']._loaded_options = None
   _globals['_REPLAYSERVICE'].methods_by_name['GetRuleset']._serialized_options = b'\220\002\001'
-  _globals['_MODE']._serialized_start=1886
-  _globals['_MODE']._serialized_end=1967
-  _globals['_EVIDENCE']._serialized_start=1970
-  _globals['_EVIDENCE']._serialized_end=2106
+  _globals['_MODE']._serialized_start=1905
+  _globals['_MODE']._serialized_end=1986
+  _globals['_EVIDENCE']._serialized_start=1989
+  _globals['_EVIDENCE']._serialized_end=2125
   _globals['_REPLAY']._serialized_start=48
-  _globals['_REPLAY']._serialized_end=182
-  _globals['_RESULT']._serialized_start=185
-  _globals['_RESULT']._serialized_end=520
-  _globals['_RESULT_ENDING']._serialized_start=447
-  _globals['_RESULT_ENDING']._serialized_end=520
-  _globals['_VERDICT']._serialized_start=523
-  _globals['_VERDICT']._serialized_end=1004
-  _globals['_VERDICT_STATUS']._serialized_start=717
-  _globals['_VERDICT_STATUS']._serialized_end=787
-  _globals['_VERDICT_REASON']._serialized_start=790
-  _globals['_VERDICT_REASON']._serialized_end=1004
-  _globals['_RULESET']._serialized_start=1007
-  _globals['_RULESET']._serialized_end=1609
-  _globals['_VERIFYREPLAYREQUEST']._serialized_start=1611
-  _globals['_VERIFYREPLAYREQUEST']._serialized_end=1672
-  _globals['_BATCHVERIFYREPLAYSREQUEST']._serialized_start=1674
-  _globals['_BATCHVERIFYREPLAYSREQUEST']._serialized_end=1742
-  _globals['_BATCHVERIFYREPLAYSRESPONSE']._serialized_start=1744
-  _globals['_BATCHVERIFYREPLAYSRESPONSE']._serialized_end=1815
-  _globals['_GETREPLAYREQUEST']._serialized_start=1817
-  _globals['_GETREPLAYREQUEST']._serialized_end=1851
-  _globals['_GETRULESETREQUEST']._serialized_start=1853
-  _globals['_GETRULESETREQUEST']._serialized_end=1884
-  _globals['_REPLAYSERVICE']._serialized_start=2109
-  _globals['_REPLAYSERVICE']._serialized_end=2476
+  _globals['_REPLAY']._serialized_end=201
+  _globals['_RESULT']._serialized_start=204
+  _globals['_RESULT']._serialized_end=539
+  _globals['_RESULT_ENDING']._serialized_start=466
+  _globals['_RESULT_ENDING']._serialized_end=539
+  _globals['_VERDICT']._serialized_start=542
+  _globals['_VERDICT']._serialized_end=1023
+  _globals['_VERDICT_STATUS']._serialized_start=736
+  _globals['_VERDICT_STATUS']._serialized_end=806
+  _globals['_VERDICT_REASON']._serialized_start=809
+  _globals['_VERDICT_REASON']._serialized_end=1023
+  _globals['_RULESET']._serialized_start=1026
+  _globals['_RULESET']._serialized_end=1628
+  _globals['_VERIFYREPLAYREQUEST']._serialized_start=1630
+  _globals['_VERIFYREPLAYREQUEST']._serialized_end=1691
+  _globals['_BATCHVERIFYREPLAYSREQUEST']._serialized_start=1693
+  _globals['_BATCHVERIFYREPLAYSREQUEST']._serialized_end=1761
+  _globals['_BATCHVERIFYREPLAYSRESPONSE']._serialized_start=1763
+  _globals['_BATCHVERIFYREPLAYSRESPONSE']._serialized_end=1834
+  _globals['_GETREPLAYREQUEST']._serialized_start=1836
+  _globals['_GETREPLAYREQUEST']._serialized_end=1870
+  _globals['_GETRULESETREQUEST']._serialized_start=1872
+  _globals['_GETRULESETREQUEST']._serialized_end=1903
+  _globals['_REPLAYSERVICE']._serialized_start=2128
+  _globals['_REPLAYSERVICE']._serialized_end=2495
 # @@protoc_insertion_point(module_scope)

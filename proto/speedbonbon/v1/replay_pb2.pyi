@@ -80,6 +80,7 @@ class Replay(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     LOG_FIELD_NUMBER: _builtins.int
     CLAIMED_SCORE_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     ruleset: _builtins.str
     """Empty: the ruleset that new runs get."""
     mode: Global___Mode.ValueType
@@ -89,6 +90,8 @@ class Replay(_message.Message):
     """The move log, at most 2 MiB."""
     claimed_score: _builtins.int
     """The score that the client computed. Absent is not a claim of 0."""
+    player_id: _builtins.str
+    """Whose run it is. Only GetReplay sets it."""
     def __init__(
         self,
         *,
@@ -97,10 +100,11 @@ class Replay(_message.Message):
         seed: _builtins.bytes = ...,
         log: _builtins.bytes = ...,
         claimed_score: _builtins.int | None = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_claimed_score", b"_claimed_score", "claimed_score", b"claimed_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_claimed_score", b"_claimed_score", "claimed_score", b"claimed_score", "log", b"log", "mode", b"mode", "ruleset", b"ruleset", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_claimed_score", b"_claimed_score", "claimed_score", b"claimed_score", "log", b"log", "mode", b"mode", "player_id", b"player_id", "ruleset", b"ruleset", "seed", b"seed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__claimed_score: _TypeAlias = _typing.Literal["claimed_score"]  # noqa: Y015
     _WhichOneofArgType__claimed_score: _TypeAlias = _typing.Literal["_claimed_score", b"_claimed_score"]  # noqa: Y015

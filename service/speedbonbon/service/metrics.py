@@ -50,11 +50,11 @@ class Metrics:
         for signal, action in itertools.product(Signal, Consequence):
             self._flags.labels(signal, action)
 
-        self._by_client = self._counter(
+        by_client = self._counter(
             "client_verdicts", "Verdicts by the client's version.", "client_version", "status"
         )
         self._client_versions = VersionLabels(
-            self._by_client, [*(status.value for status in Status), _ILLEGAL_APPEND]
+            by_client, [*(status.value for status in Status), _ILLEGAL_APPEND]
         )
         self.feed_watchers = self._gauge("feed_watchers", "Open WatchChanges streams.")
         self.archive_updated = self._gauge(
@@ -87,14 +87,14 @@ class Metrics:
         reason = judgement.rejection.reason if judgement.rejection else None
         self._verdicts[judgement.mode, judgement.status, reason].inc()
         client = self._client_versions.label(judgement.client_version, judgement.player_id)
-        self._by_client.labels(client, judgement.status).inc()
+        self._client_versions.series[client, judgement.status].inc()
         for flag in judgement.flags:
             self._flags.labels(flag.signal, flag.action).inc()
 
     def count_illegal_append(self, start: Start) -> None:
         """A broken client's witnessed runs end like this, and never get as far as a rejection."""
         client = self._client_versions.label(start.client_version, start.player_id)
-        self._by_client.labels(client, _ILLEGAL_APPEND).inc()
+        self._client_versions.series[client, _ILLEGAL_APPEND].inc()
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(f"speedbonbon_{name}", meaning, labels, registry=self.registry)

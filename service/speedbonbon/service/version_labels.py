@@ -24,6 +24,8 @@ class VersionLabels:
         self._statuses = statuses
         self._labelled: OrderedDict[str, None] = OrderedDict()
         self._candidates: OrderedDict[str, set[str]] = OrderedDict()
+        self.series: dict[tuple[str, str], Counter] = {}
+        """By label and status. Quicker than asking the counter."""
         self._open_series(OTHER)
 
     def label(self, version: str, player_id: str) -> str:
@@ -44,8 +46,9 @@ class VersionLabels:
             stalest, _ = self._labelled.popitem(last=False)
             for status in self._statuses:
                 self._counter.remove(stalest, status)
+                del self.series[stalest, status]
         return version
 
     def _open_series(self, version: str) -> None:
         for status in self._statuses:
-            self._counter.labels(version, status)
+            self.series[version, status] = self._counter.labels(version, status)

@@ -16,31 +16,32 @@ _MOST_WAITING_A_CALLER = 1024
 _SECONDS = 60
 
 
-class _Lane:
-    """One caller's share, so that a slow sender cannot take all the places."""
-
-    def __init__(self) -> None:
-        self.places = asyncio.Semaphore(_AT_ONCE_A_CALLER)
-        self.users = 0
-
-
 class Intake:
     def __init__(self) -> None:
         self._places = asyncio.Semaphore(_AT_ONCE)
-        self._lanes: dict[str, _Lane] = {}
+        self._requests_by_caller: dict[str, int] = {}
+        self._lanes: dict[str, asyncio.Semaphore] = {}
 
-    async def receive(self, player_id: str, receive: Receive) -> bytes:
-        lane = self._lanes.get(player_id) or self._lanes.setdefault(player_id, _Lane())
-        if lane.users >= _MOST_WAITING_A_CALLER:
+    async def receive(self, caller: str, receive: Receive) -> bytes:
+        others = self._requests_by_caller.get(caller, 0)
+        if others >= _MOST_WAITING_A_CALLER:
             raise overloaded("requests of one caller", _MOST_WAITING_A_CALLER)
-        lane.users += 1
+        self._requests_by_caller[caller] = others + 1
         try:
-            async with asyncio.timeout(_SECONDS), lane.places, self._places:
-                return await receive()
+            async with asyncio.timeout(_SECONDS):
+                if not others:  # The usual case.
+                    async with self._places:
+                        return await receive()
+                # A caller's further requests share a few places, so a slow one cannot take all.
+                if caller not in self._lanes:
+                    self._lanes[caller] = asyncio.Semaphore(_AT_ONCE_A_CALLER - 1)
+                async with self._lanes[caller], self._places:
+                    return await receive()
         except TimeoutError:
             message = f"The request did not arrive within {_SECONDS} s. Send it again."
             raise Unavailable("REQUEST_TOO_SLOW", message) from None
         finally:
-            lane.users -= 1
-            if not lane.users:
-                del self._lanes[player_id]
+            self._requests_by_caller[caller] -= 1
+            if not self._requests_by_caller[caller]:
+                del self._requests_by_caller[caller]
+                self._lanes.pop(caller, None)

@@ -70,6 +70,7 @@ class ReplayService:
             seed=start.seed if self._app.runs.shows_seed(caller, run) else b"",
             log=log,
             claimed_score=claimed_score,
+            player_id=start.player_id,
         )
 
     async def get_ruleset(self, _: Caller, request: pb.GetRulesetRequest) -> pb.Ruleset:

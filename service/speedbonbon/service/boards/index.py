@@ -53,8 +53,12 @@ class BoardIndex:
         return best is None or pack(entry, self._measure) < best
 
     def would_enter(self, entry: Entry, *, top: int) -> bool:
-        is_high = len(self.order) < top or pack(entry, self._measure) < self.order[top - 1]
-        return is_high and self.improves(entry)
+        """For a run that has no verdict yet."""
+        value = entry.score if self._measure is Measure.SCORE else entry.longest_chain
+        # Nearly every run fails the first test. A new run loses a tie, so equal is not enough.
+        if len(self.order) >= top and _TOP - value >= int.from_bytes(self.order[top - 1][:8]):
+            return False
+        return self.improves(entry)
 
     def place_of(self, entry: Entry) -> int:
         """The rank that it has, or would have."""

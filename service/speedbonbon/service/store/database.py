@@ -171,7 +171,7 @@ class Database:
             self._held.close()
             raise StartupError(
                 f"Another server is using the data folder {self.path.parent}. "
-                "Stop it, or choose another folder with --data."
+                "Stop it first; a second server needs a folder of its own (--data)."
             ) from None
         except OSError as error:
             raise StartupError(f"Cannot write in {self.path.parent}: {error.strerror}.") from error
