@@ -41,9 +41,14 @@ def figures():
                 *(servers_us, "a single server", alone_us, "µs"),
                 note=f"PostgreSQL {postgres_us:.0f} µs a call, {_CALLS / seconds:,.0f} calls/s",
             )
+        data = Path(folder, "following")
+        shared = {"ledger": postgres.new_database(), "secrets": data, "archive": data / "archive"}
+        following_us, _, _ = _measure(data, postgres, [shared] * 2, only_follower=True)
+        work = "a replica that gets no calls, CPU for each call to another"
+        yield Figure(work, following_us, "a single server", alone_us, "µs")
 
 
-def _measure(data, postgres, settings):
+def _measure(data, postgres, settings, only_follower=False):
     with contextlib.ExitStack() as stack:
         servers = [
             stack.enter_context(ChildServer(data / str(number), settings=chosen))
@@ -51,12 +56,14 @@ def _measure(data, postgres, settings):
         ]
         tokens = [servers[0].token(f"p{number}") for number in range(_RUNS)]
 
+        called, measured = (servers[:1], servers[1:]) if only_follower else (servers, servers)
+
         def used():
-            ours = sum(cpu_us(server.process.pid) for server in servers)
+            ours = sum(cpu_us(server.process.pid) for server in measured)
             return ours, sum(map(cpu_us, _family(postgres.pid))), time.perf_counter()
 
         before = used()
-        uvloop.run(_play(servers, iter(tokens)))
+        uvloop.run(_play(called, iter(tokens)))
         ours_us, postgres_us, seconds = (b - a for a, b in zip(before, used(), strict=True))
     return ours_us / _CALLS, postgres_us / _CALLS, seconds
 

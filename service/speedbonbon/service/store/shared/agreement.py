@@ -11,8 +11,10 @@ from speedbonbon.service.register import Register, definition_of
 from speedbonbon.service.store.shared.postgres import Connection, agree
 
 _WORDS = {
-    "daily_secret": "has another daily secret than the ledger. Set `secrets` to a folder with the first "
-    "server's daily.secret and token.key",
+    "daily_secret": (
+        "has another daily secret than the ledger. Set `secrets` to a folder with the first "
+        "server's daily.secret and token.key"
+    ),
     "time_zone": "has another `time_zone` than the ledger",
 }
 

@@ -1,7 +1,7 @@
 // The player's buttons, slider and keys.
 
 import { button, element, fill, setText } from "../ui/dom.js";
-import { formatDuration } from "../ui/i18n.js";
+import { formatDuration, formatNumber } from "../ui/i18n.js";
 import { icon } from "./icons.js";
 import { translate } from "./words.js";
 
@@ -46,6 +46,7 @@ export class Controls {
     const { film, timeMs, place, index, isPlaying, speed } = this.#playhead;
     if (!film) return;
     const pairs = film.takes.length;
+    SPEEDS.forEach((value, at) => setText(this.#speed.options[at], `${formatNumber(value)}×`));
     this.#slider.max = String(pairs);
     this.#slider.valueAsNumber = place;
     this.#slider.ariaValueText = translate("pairOf", { pair: Math.min(pairs, index + 1), pairs });

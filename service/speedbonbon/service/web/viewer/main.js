@@ -117,7 +117,7 @@ function mayPass(error) {
 /** @param {NonNullable<typeof shown>} subject */
 function about(subject) {
   const { replay, run, film, fileName, reason } = subject;
-  const title = run ? playerName(run.playerId) : (fileName ?? translate("title"));
+  const title = replay.playerId ? playerName(replay.playerId) : (fileName ?? translate("title"));
   const mayForgive = canBeForgiven(reason);
   return [
     element("h1", {}, title),

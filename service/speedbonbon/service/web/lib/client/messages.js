@@ -38,6 +38,7 @@ export const replay = message({
   seed: bytes,
   log: bytes,
   claimedScore: optional(number),
+  playerId: text,
 });
 
 export const result = message({

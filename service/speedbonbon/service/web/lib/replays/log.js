@@ -19,7 +19,7 @@ export const MAX_NUMBER = 2 ** (7 * MAX_NUMBER_BYTES) - 1;
 
 const MAGIC = [0x53, 0x42, 0x01];
 /** @type {LogKind[]} In the order of the header's last byte. */
-const KINDS = ["placement", "input"];
+export const KINDS = ["placement", "input"];
 const CODES = 8;
 const PAUSE_CODE = 6;
 const LOCK_CODE = 7;

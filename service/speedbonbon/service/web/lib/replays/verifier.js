@@ -15,6 +15,7 @@ import * as rejections from "./rejections.js";
  * @property {Uint8Array} seed
  * @property {Uint8Array} log
  * @property {number | null} [claimedScore] Absent is not a claim of 0.
+ * @property {string} [playerId] Whose run it is, if it comes from a server.
  */
 
 /**

@@ -1,6 +1,7 @@
 import { CallError } from "../client/errors.js";
 import * as read from "../client/messages.js";
 import { defaultStorage } from "../client/shelf.js";
+import { KINDS } from "../replays/log.js";
 import { SYSTEM_CLOCK } from "./game-clock.js";
 import { LiveRun } from "./live-run.js";
 import { Progress } from "./progress.js";
@@ -44,6 +45,10 @@ export class Runs {
    * @returns {Promise<LiveRun>}
    */
   async start({ mode, witnessed = true, kind = "input" }) {
+    // Before the start, which may use up the daily attempt.
+    if (!KINDS.includes(kind)) {
+      throw new RangeError(`kind must be ${KINDS.join(" or ")}, not ${JSON.stringify(kind)}`);
+    }
     const savedRuns = await this.#savedRuns();
     const kindOfRun = `${mode}-${witnessed ? "witnessed" : "plain"}`;
     const requestId = savedRuns.beginStart(kindOfRun);
