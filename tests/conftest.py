@@ -1,4 +1,6 @@
 from pathlib import Path
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -33,3 +35,14 @@ def postgres():
 
     with Postgres() as server:
         yield server
+
+
+@pytest.fixture(autouse=True)
+def seeded_servers(monkeypatch):
+    """A server in this process deals the same games on every run of a test."""
+    random = Random(0)
+    seeded = SimpleNamespace(
+        token_bytes=random.randbytes, token_hex=lambda size: random.randbytes(size).hex()
+    )
+    for module in ("starting", "keys"):
+        monkeypatch.setattr(f"speedbonbon.service.{module}.secrets", seeded)
