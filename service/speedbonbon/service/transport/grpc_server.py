@@ -101,7 +101,8 @@ class GrpcServer:
             except ServiceError as error:
                 await _abort(context, error)
             except grpc.aio.InternalError:
-                return  # The reader has gone.
+                # The reader has gone. On a return, gRPC would try to send a status and log it.
+                raise asyncio.CancelledError from None
 
         return grpc.stream_stream_rpc_method_handler(handle)
 
