@@ -83,6 +83,10 @@ def decode(kind: int, body: str) -> Fact:
     return fact
 
 
+def head_of(connection: DuckDBPyConnection) -> int:
+    return int(connection.execute("SELECT coalesce(max(seq), 0) FROM facts").fetchall()[0][0])
+
+
 def select(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[Change]:
     query = f"SELECT seq, kind, body FROM facts WHERE {where}"
     rows = cursor.execute(query, parameters).fetchall()

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import date
-from typing import Any
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -45,7 +44,7 @@ class LiveState:
         self.epoch = meta["epoch"]
         self.salt = bytes.fromhex(meta["player_salt"])
         self.alive_ms = int(meta["alive_ms"]) if "alive_ms" in meta else None
-        self.head: int = _one(connection, "SELECT coalesce(max(seq), 0) FROM facts")
+        self.head = fact_table.head_of(connection)
 
         self.register = load_register(connection)
 
@@ -127,7 +126,3 @@ class LiveState:
                 self._open_run(seq, fact)
         for run_id, size in fact_table.stored_sizes(connection, still_open, floor).items():
             self.open[run_id] = StoredRun(self.open[run_id].start, stored_size=size)
-
-
-def _one(connection: DuckDBPyConnection, query: str) -> Any:
-    return connection.execute(query).fetchall()[0][0]

@@ -32,7 +32,7 @@ from speedbonbon.service.store.schema import write_meta
 from speedbonbon.service.store.shared import postgres, statements
 from speedbonbon.service.store.shared.agreement import check_agreement
 from speedbonbon.service.store.shared.ledger_clock import LedgerClock
-from speedbonbon.service.store.shared.mirror import head_of, prepare_mirror
+from speedbonbon.service.store.shared.mirror import prepare_mirror
 
 log = structlog.get_logger()
 
@@ -184,7 +184,7 @@ class SharedLedger(LocalLedger):
     async def _load(self) -> None:
         """Copy in bulk and then load the state, which is quicker than following fact by fact."""
         async with self._pulling:
-            seq, is_complete = await self._database.read(head_of), False
+            seq, is_complete = await self._database.read(fact_table.head_of), False
             while not is_complete:
                 rows, is_complete = await self._copy_after(seq)
                 seq = rows[-1][0] if rows else seq

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 from speedbonbon.service.errors import StartupError
 from speedbonbon.service.store import projection_tables
 from speedbonbon.service.store.database import Database, transaction
-from speedbonbon.service.store.fact_table import Row
+from speedbonbon.service.store.fact_table import Row, head_of
 from speedbonbon.service.store.schema import read_meta, write_meta
 from speedbonbon.service.store.shared import postgres
 from speedbonbon.service.store.shared.statements import head_and_epoch
@@ -19,10 +19,6 @@ _ROWS_AT_ONCE = 4096
 _COLUMNS = "seq, kind, run_id, player_key, request_key, body, log"
 
 log = structlog.get_logger()
-
-
-def head_of(connection: DuckDBPyConnection) -> int:
-    return int(connection.execute("SELECT coalesce(max(seq), 0) FROM facts").fetchall()[0][0])
 
 
 async def prepare_mirror(database: Database, epoch: str, salt: str, ledger_head: int) -> None:
