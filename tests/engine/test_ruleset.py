@@ -34,6 +34,17 @@ def test_classic_1_never_changes():
         "entry_delay_ms": 150,
         "step_delay_ms": 450,
         "candy_delay_ms": 300,
+        "candy_points": 120,
+        "gentle_heat_ms": 60_000,
+        "normal_heat_ms": 40_000,
+        "hot_heat_ms": 25_000,
+        "ladder_set_points": 10,
+        "ladder_win_points": 20,
+        "ladder_step_points": 3,
+        "ladder_chain_limit": 30,
+        "ladder_easy_percent": 50,
+        "ladder_normal_percent": 100,
+        "ladder_strong_percent": 150,
     }
 
 

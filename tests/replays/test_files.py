@@ -96,7 +96,7 @@ def test_base64_may_be_wrapped_by_an_editor(read):
     ("mistake", "cause"),
     [
         ({"ruleset": "house"}, "unknown ruleset 'house'"),
-        ({"mode": "duel"}, "mode must be one of endless, daily, practice, not 'duel'"),
+        ({"mode": "versus"}, "mode must be one of endless, daily, practice, duel, not 'versus'"),
         ({"seed": "abc"}, "seed must be 32 hex digits"),
         ({"seed": 7}, "seed must be a string"),
         ({"log": "U0I*"}, "log is not valid base64"),

@@ -37,13 +37,14 @@ class Source(Protocol):
 
 
 class SeededSource:
-    """Both streams in full, for whoever knows the seed."""
+    """Both streams in full, for whoever knows the seed. A duel's seat has candy of its own."""
 
-    def __init__(self, seed: bytes) -> None:
+    def __init__(self, seed: bytes, seat: int | None = None) -> None:
         if len(seed) != SEED_BYTES:
             raise ValueError(f"a seed has {SEED_BYTES} bytes, not {len(seed)}")
         self._pairs = _Blocks(partial(pair_stream, seed), PAIR_BYTES)
-        self._candy = _Blocks(partial(candy_stream, seed), CANDY_BLOCK_BYTES)
+        candy_seed = seed if seat is None else seed + bytes([seat])
+        self._candy = _Blocks(partial(candy_stream, candy_seed), CANDY_BLOCK_BYTES)
 
     def pair_block(self, index: int) -> bytes:
         return self._pairs[index]

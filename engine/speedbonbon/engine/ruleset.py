@@ -78,6 +78,19 @@ class Ruleset(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=T
     step_delay_ms: Annotated[int, Between(0, 2000)] = 450
     candy_delay_ms: Annotated[int, Between(0, 2000)] = 300
 
+    candy_points: Annotated[int, Between(1, 1_000_000)] = 120
+    gentle_heat_ms: Annotated[int, Between(1, 3_600_000)] = 60_000
+    normal_heat_ms: Annotated[int, Between(1, 3_600_000)] = 40_000
+    hot_heat_ms: Annotated[int, Between(1, 3_600_000)] = 25_000
+
+    ladder_set_points: Annotated[int, Between(0, 1000)] = 10
+    ladder_win_points: Annotated[int, Between(0, 1000)] = 20
+    ladder_step_points: Annotated[int, Between(0, 1000)] = 3
+    ladder_chain_limit: Annotated[int, Between(0, 1000)] = 30
+    ladder_easy_percent: Annotated[int, Between(0, 1000)] = 50
+    ladder_normal_percent: Annotated[int, Between(0, 1000)] = 100
+    ladder_strong_percent: Annotated[int, Between(0, 1000)] = 150
+
     def __post_init__(self) -> None:
         if not _ID.fullmatch(self.id):
             raise ValueError(

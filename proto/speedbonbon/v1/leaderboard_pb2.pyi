@@ -9,6 +9,7 @@ from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from speedbonbon.v1 import duel_pb2 as _duel_pb2
 from speedbonbon.v1 import replay_pb2 as _replay_pb2
 import builtins as _builtins
 import sys
@@ -50,7 +51,9 @@ class Board(_message.Message):
     FINAL_FIELD_NUMBER: _builtins.int
     REQUIRED_EVIDENCE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """Such as "endless.classic-1.score" or "daily.classic-1.2027-03-28.chain"."""
+    """Such as "endless.classic-1.score", "daily.classic-1.2027-03-28.chain" or, for a ladder,
+    "duel.classic-1.score".
+    """
     mode: _replay_pb2.Mode.ValueType
     ruleset: _builtins.str
     measure: Global___Board.Measure.ValueType
@@ -104,7 +107,9 @@ class Entry(_message.Message):
     """From 1, on the whole board. No two entries share one. 0 in a change."""
     player_id: _builtins.str
     score: _builtins.int
+    """On a ladder, the sum of the player's ladder points."""
     run_id: _builtins.str
+    """On a ladder, the latest match that brought points."""
     longest_chain: _builtins.int
     pairs: _builtins.int
     tie_order: _builtins.int
@@ -279,7 +284,7 @@ Global___GetPlayerStatsRequest: _TypeAlias = GetPlayerStatsRequest  # noqa: Y015
 
 @_typing.final
 class PlayerStats(_message.Message):
-    """Totals cover the runs that stand as ranked or unranked, practice included."""
+    """Totals cover the solo runs that stand as ranked or unranked, practice included."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -322,6 +327,7 @@ class PlayerStats(_message.Message):
     ALL_CLEARS_FIELD_NUMBER: _builtins.int
     DAILY_STREAK_FIELD_NUMBER: _builtins.int
     LONGEST_DAILY_STREAK_FIELD_NUMBER: _builtins.int
+    DUELS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     runs: _builtins.int
     endless_runs: _builtins.int
@@ -336,9 +342,11 @@ class PlayerStats(_message.Message):
     daily_streak: _builtins.int
     """Days in a row with a ranked daily, up to today or yesterday."""
     longest_daily_streak: _builtins.int
+    duels: _builtins.int
+    """The matches that count on a ladder."""
     @_builtins.property
     def bests(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerStats.Best]:
-        """The player's entries on the endless boards and on today's daily boards."""
+        """The player's entries on the endless boards, today's daily boards and the ladders."""
 
     @_builtins.property
     def chains(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -361,10 +369,11 @@ class PlayerStats(_message.Message):
         all_clears: _builtins.int = ...,
         daily_streak: _builtins.int = ...,
         longest_daily_streak: _builtins.int = ...,
+        duels: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_clears", b"all_clears", "best_daily_score", b"best_daily_score", "bests", b"bests", "chains", b"chains", "daily_runs", b"daily_runs", "daily_streak", b"daily_streak", "endless_runs", b"endless_runs", "longest_chain", b"longest_chain", "longest_daily_streak", b"longest_daily_streak", "pairs", b"pairs", "play_ms", b"play_ms", "player_id", b"player_id", "practice_runs", b"practice_runs", "runs", b"runs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_clears", b"all_clears", "best_daily_score", b"best_daily_score", "bests", b"bests", "chains", b"chains", "daily_runs", b"daily_runs", "daily_streak", b"daily_streak", "duels", b"duels", "endless_runs", b"endless_runs", "longest_chain", b"longest_chain", "longest_daily_streak", b"longest_daily_streak", "pairs", b"pairs", "play_ms", b"play_ms", "player_id", b"player_id", "practice_runs", b"practice_runs", "runs", b"runs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -464,6 +473,8 @@ class Change(_message.Message):
         HELD: Change._Kind.ValueType  # 8
         """A verified run was held later, before it rose into a top 100."""
         ERASED: Change._Kind.ValueType  # 9
+        DUEL_VERIFIED: Change._Kind.ValueType  # 10
+        """A match was verified. Each of its players has a change of their own."""
 
     class Kind(_Kind, metaclass=_KindEnumTypeWrapper):
         """More kinds may be added."""
@@ -479,6 +490,8 @@ class Change(_message.Message):
     HELD: Change.Kind.ValueType  # 8
     """A verified run was held later, before it rose into a top 100."""
     ERASED: Change.Kind.ValueType  # 9
+    DUEL_VERIFIED: Change.Kind.ValueType  # 10
+    """A match was verified. Each of its players has a change of their own."""
 
     @_typing.final
     class EntryChange(_message.Message):
@@ -517,6 +530,9 @@ class Change(_message.Message):
     RULESET_FIELD_NUMBER: _builtins.int
     DAY_FIELD_NUMBER: _builtins.int
     ELIGIBLE_FIELD_NUMBER: _builtins.int
+    DUEL_ID_FIELD_NUMBER: _builtins.int
+    SEAT_FIELD_NUMBER: _builtins.int
+    DUEL_RESULT_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     kind: Global___Change.Kind.ValueType
     player_id: _builtins.str
@@ -527,6 +543,9 @@ class Change(_message.Message):
     ruleset: _builtins.str
     day: _builtins.str
     eligible: _builtins.bool
+    duel_id: _builtins.str
+    """These take the place of `result` for a duel, with DUEL_VERIFIED and RESTORED."""
+    seat: _builtins.int
     @_builtins.property
     def change_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -539,6 +558,8 @@ class Change(_message.Message):
     def result(self) -> _replay_pb2.Result:
         """These five describe the run for VERIFIED, APPROVED, RESTORED and REJUDGED, if it is legal."""
 
+    @_builtins.property
+    def duel_result(self) -> _duel_pb2.DuelResult: ...
     def __init__(
         self,
         *,
@@ -554,11 +575,16 @@ class Change(_message.Message):
         ruleset: _builtins.str = ...,
         day: _builtins.str = ...,
         eligible: _builtins.bool = ...,
+        duel_id: _builtins.str = ...,
+        seat: _builtins.int | None = ...,
+        duel_result: _duel_pb2.DuelResult | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["change_time", b"change_time", "result", b"result"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "change_time", b"change_time", "duel_result", b"duel_result", "result", b"result", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["change_time", b"change_time", "cursor", b"cursor", "day", b"day", "eligible", b"eligible", "entries", b"entries", "erased_run_ids", b"erased_run_ids", "kind", b"kind", "mode", b"mode", "player_id", b"player_id", "result", b"result", "ruleset", b"ruleset", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "change_time", b"change_time", "cursor", b"cursor", "day", b"day", "duel_id", b"duel_id", "duel_result", b"duel_result", "eligible", b"eligible", "entries", b"entries", "erased_run_ids", b"erased_run_ids", "kind", b"kind", "mode", b"mode", "player_id", b"player_id", "result", b"result", "ruleset", b"ruleset", "run_id", b"run_id", "seat", b"seat"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
+    _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seat) -> _WhichOneofReturnType__seat | None: ...
 
 Global___Change: _TypeAlias = Change  # noqa: Y015

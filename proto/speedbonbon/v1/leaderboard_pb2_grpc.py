@@ -67,7 +67,7 @@ class LeaderboardServiceServicer:
     """
 
     def ListBoards(self, request, context):
-        """The endless boards, and the daily boards of one day.
+        """The endless boards, the daily boards of one day, and the duels' ladders.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -75,6 +75,7 @@ class LeaderboardServiceServicer:
 
     def GetLeaderboard(self, request, context):
         """A page of a board: each player's best ranked run. The earlier verdict wins a tie.
+        A ladder adds up each player's ranked matches instead.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,9 +34,11 @@ class LeaderboardServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> LeaderboardServiceAsyncStub: ...
     ListBoards: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.ListBoardsRequest, _leaderboard_pb2.ListBoardsResponse]
-    """The endless boards, and the daily boards of one day."""
+    """The endless boards, the daily boards of one day, and the duels' ladders."""
     GetLeaderboard: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.GetLeaderboardRequest, _leaderboard_pb2.Leaderboard]
-    """A page of a board: each player's best ranked run. The earlier verdict wins a tie."""
+    """A page of a board: each player's best ranked run. The earlier verdict wins a tie.
+    A ladder adds up each player's ranked matches instead.
+    """
     GetPlayerStats: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.GetPlayerStatsRequest, _leaderboard_pb2.PlayerStats]
     ListChanges: _grpc.UnaryUnaryMultiCallable[_leaderboard_pb2.ListChangesRequest, _leaderboard_pb2.Changes]
     """The changes after a cursor, in order and without a gap. A cursor from before a restore is
@@ -51,9 +53,11 @@ class LeaderboardServiceAsyncStub(LeaderboardServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     ListBoards: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.ListBoardsRequest, _leaderboard_pb2.ListBoardsResponse]  # type: ignore[assignment]
-    """The endless boards, and the daily boards of one day."""
+    """The endless boards, the daily boards of one day, and the duels' ladders."""
     GetLeaderboard: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.GetLeaderboardRequest, _leaderboard_pb2.Leaderboard]  # type: ignore[assignment]
-    """A page of a board: each player's best ranked run. The earlier verdict wins a tie."""
+    """A page of a board: each player's best ranked run. The earlier verdict wins a tie.
+    A ladder adds up each player's ranked matches instead.
+    """
     GetPlayerStats: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.GetPlayerStatsRequest, _leaderboard_pb2.PlayerStats]  # type: ignore[assignment]
     ListChanges: _aio.UnaryUnaryMultiCallable[_leaderboard_pb2.ListChangesRequest, _leaderboard_pb2.Changes]  # type: ignore[assignment]
     """The changes after a cursor, in order and without a gap. A cursor from before a restore is
@@ -71,7 +75,7 @@ class LeaderboardServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _leaderboard_pb2.ListBoardsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_leaderboard_pb2.ListBoardsResponse, _abc.Awaitable[_leaderboard_pb2.ListBoardsResponse]]:
-        """The endless boards, and the daily boards of one day."""
+        """The endless boards, the daily boards of one day, and the duels' ladders."""
 
     @_abc_1.abstractmethod
     def GetLeaderboard(
@@ -79,7 +83,9 @@ class LeaderboardServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _leaderboard_pb2.GetLeaderboardRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_leaderboard_pb2.Leaderboard, _abc.Awaitable[_leaderboard_pb2.Leaderboard]]:
-        """A page of a board: each player's best ranked run. The earlier verdict wins a tie."""
+        """A page of a board: each player's best ranked run. The earlier verdict wins a tie.
+        A ladder adds up each player's ranked matches instead.
+        """
 
     @_abc_1.abstractmethod
     def GetPlayerStats(

@@ -32,6 +32,8 @@ class _ModeEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Mode.ValueType],
     """The same pairs for everyone. A player's first attempt of the day ranks."""
     MODE_PRACTICE: _Mode.ValueType  # 3
     """Slower, and never ranked."""
+    MODE_DUEL: _Mode.ValueType  # 4
+    """Against another player or the computer. Only a table submits these, with SubmitDuel."""
 
 class Mode(_Mode, metaclass=_ModeEnumTypeWrapper):
     """How a run is played."""
@@ -43,6 +45,8 @@ MODE_DAILY: Mode.ValueType  # 2
 """The same pairs for everyone. A player's first attempt of the day ranks."""
 MODE_PRACTICE: Mode.ValueType  # 3
 """Slower, and never ranked."""
+MODE_DUEL: Mode.ValueType  # 4
+"""Against another player or the computer. Only a table submits these, with SubmitDuel."""
 Global___Mode: _TypeAlias = Mode  # noqa: Y015
 
 class _Evidence:
@@ -237,6 +241,9 @@ class Verdict(_message.Message):
         FASTER_THAN_CLOCK: Verdict._Reason.ValueType  # 8
         NOT_DEALT: Verdict._Reason.ValueType  # 9
         INHUMAN_SPEED: Verdict._Reason.ValueType  # 10
+        UNFINISHED: Verdict._Reason.ValueType  # 11
+        """These two are for duels only."""
+        WINNER_MISMATCH: Verdict._Reason.ValueType  # 12
 
     class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
         """More reasons may be added."""
@@ -252,6 +259,9 @@ class Verdict(_message.Message):
     FASTER_THAN_CLOCK: Verdict.Reason.ValueType  # 8
     NOT_DEALT: Verdict.Reason.ValueType  # 9
     INHUMAN_SPEED: Verdict.Reason.ValueType  # 10
+    UNFINISHED: Verdict.Reason.ValueType  # 11
+    """These two are for duels only."""
+    WINNER_MISMATCH: Verdict.Reason.ValueType  # 12
 
     RUN_ID_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
@@ -320,6 +330,17 @@ class Ruleset(_message.Message):
     ENTRY_DELAY_MS_FIELD_NUMBER: _builtins.int
     STEP_DELAY_MS_FIELD_NUMBER: _builtins.int
     CANDY_DELAY_MS_FIELD_NUMBER: _builtins.int
+    CANDY_POINTS_FIELD_NUMBER: _builtins.int
+    GENTLE_HEAT_MS_FIELD_NUMBER: _builtins.int
+    NORMAL_HEAT_MS_FIELD_NUMBER: _builtins.int
+    HOT_HEAT_MS_FIELD_NUMBER: _builtins.int
+    LADDER_SET_POINTS_FIELD_NUMBER: _builtins.int
+    LADDER_WIN_POINTS_FIELD_NUMBER: _builtins.int
+    LADDER_STEP_POINTS_FIELD_NUMBER: _builtins.int
+    LADDER_CHAIN_LIMIT_FIELD_NUMBER: _builtins.int
+    LADDER_EASY_PERCENT_FIELD_NUMBER: _builtins.int
+    LADDER_NORMAL_PERCENT_FIELD_NUMBER: _builtins.int
+    LADDER_STRONG_PERCENT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     colours: _builtins.int
     preview_pairs: _builtins.int
@@ -345,6 +366,17 @@ class Ruleset(_message.Message):
     entry_delay_ms: _builtins.int
     step_delay_ms: _builtins.int
     candy_delay_ms: _builtins.int
+    candy_points: _builtins.int
+    gentle_heat_ms: _builtins.int
+    normal_heat_ms: _builtins.int
+    hot_heat_ms: _builtins.int
+    ladder_set_points: _builtins.int
+    ladder_win_points: _builtins.int
+    ladder_step_points: _builtins.int
+    ladder_chain_limit: _builtins.int
+    ladder_easy_percent: _builtins.int
+    ladder_normal_percent: _builtins.int
+    ladder_strong_percent: _builtins.int
     @_builtins.property
     def fall_times_ms(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     def __init__(
@@ -375,10 +407,21 @@ class Ruleset(_message.Message):
         entry_delay_ms: _builtins.int = ...,
         step_delay_ms: _builtins.int = ...,
         candy_delay_ms: _builtins.int = ...,
+        candy_points: _builtins.int = ...,
+        gentle_heat_ms: _builtins.int = ...,
+        normal_heat_ms: _builtins.int = ...,
+        hot_heat_ms: _builtins.int = ...,
+        ladder_set_points: _builtins.int = ...,
+        ladder_win_points: _builtins.int = ...,
+        ladder_step_points: _builtins.int = ...,
+        ladder_chain_limit: _builtins.int = ...,
+        ladder_easy_percent: _builtins.int = ...,
+        ladder_normal_percent: _builtins.int = ...,
+        ladder_strong_percent: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_clear_points", b"all_clear_points", "bonbon_points", b"bonbon_points", "candy_delay_ms", b"candy_delay_ms", "candy_drop_limit", b"candy_drop_limit", "chain_bonus_factor", b"chain_bonus_factor", "colour_bonus", b"colour_bonus", "colours", b"colours", "daily_pair_limit", b"daily_pair_limit", "endless_pair_limit", b"endless_pair_limit", "entry_delay_ms", b"entry_delay_ms", "fall_times_ms", b"fall_times_ms", "group_bonus_limit", b"group_bonus_limit", "heat_pairs", b"heat_pairs", "id", b"id", "pop_size", b"pop_size", "practice_fall_divisor", b"practice_fall_divisor", "practice_fall_multiplier", b"practice_fall_multiplier", "practice_pair_limit", b"practice_pair_limit", "preview_pairs", b"preview_pairs", "rest_ms", b"rest_ms", "rest_restarts", b"rest_restarts", "ripening_pairs", b"ripening_pairs", "step_delay_ms", b"step_delay_ms", "wave_base_candy", b"wave_base_candy", "wave_pairs", b"wave_pairs"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_clear_points", b"all_clear_points", "bonbon_points", b"bonbon_points", "candy_delay_ms", b"candy_delay_ms", "candy_drop_limit", b"candy_drop_limit", "candy_points", b"candy_points", "chain_bonus_factor", b"chain_bonus_factor", "colour_bonus", b"colour_bonus", "colours", b"colours", "daily_pair_limit", b"daily_pair_limit", "endless_pair_limit", b"endless_pair_limit", "entry_delay_ms", b"entry_delay_ms", "fall_times_ms", b"fall_times_ms", "gentle_heat_ms", b"gentle_heat_ms", "group_bonus_limit", b"group_bonus_limit", "heat_pairs", b"heat_pairs", "hot_heat_ms", b"hot_heat_ms", "id", b"id", "ladder_chain_limit", b"ladder_chain_limit", "ladder_easy_percent", b"ladder_easy_percent", "ladder_normal_percent", b"ladder_normal_percent", "ladder_set_points", b"ladder_set_points", "ladder_step_points", b"ladder_step_points", "ladder_strong_percent", b"ladder_strong_percent", "ladder_win_points", b"ladder_win_points", "normal_heat_ms", b"normal_heat_ms", "pop_size", b"pop_size", "practice_fall_divisor", b"practice_fall_divisor", "practice_fall_multiplier", b"practice_fall_multiplier", "practice_pair_limit", b"practice_pair_limit", "preview_pairs", b"preview_pairs", "rest_ms", b"rest_ms", "rest_restarts", b"rest_restarts", "ripening_pairs", b"ripening_pairs", "step_delay_ms", b"step_delay_ms", "wave_base_candy", b"wave_base_candy", "wave_pairs", b"wave_pairs"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -78,6 +78,7 @@ class ReplayServiceServicer:
     def GetReplay(self, request, context):
         """The replay of a judged run. Until its day is final, only its player and moderators get
         a daily's; and if the day must be witnessed, its player gets it without the seed.
+        For a duel's run it is FAILED_PRECONDITION with the reason IS_A_DUEL: call GetDuel.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -40,6 +40,7 @@ class ReplayServiceStub:
     GetReplay: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetReplayRequest, _replay_pb2.Replay]
     """The replay of a judged run. Until its day is final, only its player and moderators get
     a daily's; and if the day must be witnessed, its player gets it without the seed.
+    For a duel's run it is FAILED_PRECONDITION with the reason IS_A_DUEL: call GetDuel.
     """
     GetRuleset: _grpc.UnaryUnaryMultiCallable[_replay_pb2.GetRulesetRequest, _replay_pb2.Ruleset]
 
@@ -55,6 +56,7 @@ class ReplayServiceAsyncStub(ReplayServiceStub):
     GetReplay: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetReplayRequest, _replay_pb2.Replay]  # type: ignore[assignment]
     """The replay of a judged run. Until its day is final, only its player and moderators get
     a daily's; and if the day must be witnessed, its player gets it without the seed.
+    For a duel's run it is FAILED_PRECONDITION with the reason IS_A_DUEL: call GetDuel.
     """
     GetRuleset: _aio.UnaryUnaryMultiCallable[_replay_pb2.GetRulesetRequest, _replay_pb2.Ruleset]  # type: ignore[assignment]
 
@@ -85,6 +87,7 @@ class ReplayServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_replay_pb2.Replay, _abc.Awaitable[_replay_pb2.Replay]]:
         """The replay of a judged run. Until its day is final, only its player and moderators get
         a daily's; and if the day must be witnessed, its player gets it without the seed.
+        For a duel's run it is FAILED_PRECONDITION with the reason IS_A_DUEL: call GetDuel.
         """
 
     @_abc_1.abstractmethod

@@ -90,6 +90,7 @@ class Run(_message.Message):
     PAST_DEAL_FIELD_NUMBER: _builtins.int
     REQUIRED_EVIDENCE_FIELD_NUMBER: _builtins.int
     REVISED_VERDICT_FIELD_NUMBER: _builtins.int
+    DUEL_ID_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     player_id: _builtins.str
     mode: _replay_pb2.Mode.ValueType
@@ -111,6 +112,10 @@ class Run(_message.Message):
     log: _builtins.bytes
     required_evidence: _replay_pb2.Evidence.ValueType
     """A run whose log proves less is unranked."""
+    duel_id: _builtins.str
+    """For MODE_DUEL, where the run is one player's part in a match: see GetDuel. The verdict's score
+    is then their ladder points, and its other totals are those of all sets.
+    """
     @_builtins.property
     def start_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -159,10 +164,11 @@ class Run(_message.Message):
         past_deal: Global___Deal | None = ...,
         required_evidence: _replay_pb2.Evidence.ValueType = ...,
         revised_verdict: _replay_pb2.Verdict | None = ...,
+        duel_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal", "expire_time", b"expire_time", "judge_time", b"judge_time", "past_deal", b"past_deal", "revised_verdict", b"revised_verdict", "start_time", b"start_time", "verdict", b"verdict"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "deal", b"deal", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "log", b"log", "mode", b"mode", "past_deal", b"past_deal", "player_id", b"player_id", "required_evidence", b"required_evidence", "revised_verdict", b"revised_verdict", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict", "witnessed", b"witnessed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["board", b"board", "client_version", b"client_version", "day", b"day", "deal", b"deal", "duel_id", b"duel_id", "eligible", b"eligible", "expire_time", b"expire_time", "judge_time", b"judge_time", "log", b"log", "mode", b"mode", "past_deal", b"past_deal", "player_id", b"player_id", "required_evidence", b"required_evidence", "revised_verdict", b"revised_verdict", "ruleset", b"ruleset", "run_id", b"run_id", "seed", b"seed", "standing", b"standing", "start_time", b"start_time", "state", b"state", "verdict", b"verdict", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

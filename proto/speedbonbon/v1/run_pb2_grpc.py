@@ -110,7 +110,7 @@ class RunServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListRuns(self, request, context):
-        """One player's runs, newest first. Roles as for GetRun.
+        """One player's runs, newest first, without duels. Roles as for GetRun.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -49,7 +49,7 @@ class RunServiceStub:
     GetRun: _grpc.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]
     """A player gets their own runs; a reader or moderator gets any judged run."""
     ListRuns: _grpc.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]
-    """One player's runs, newest first. Roles as for GetRun."""
+    """One player's runs, newest first, without duels. Roles as for GetRun."""
 
 @_typing.type_check_only
 class RunServiceAsyncStub(RunServiceStub):
@@ -71,7 +71,7 @@ class RunServiceAsyncStub(RunServiceStub):
     GetRun: _aio.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]  # type: ignore[assignment]
     """A player gets their own runs; a reader or moderator gets any judged run."""
     ListRuns: _aio.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]  # type: ignore[assignment]
-    """One player's runs, newest first. Roles as for GetRun."""
+    """One player's runs, newest first, without duels. Roles as for GetRun."""
 
 class RunServiceServicer(metaclass=_abc_1.ABCMeta):
     """A player's games, from start to verdict. Every call is safe to send again."""
@@ -126,6 +126,6 @@ class RunServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _run_pb2.ListRunsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_run_pb2.ListRunsResponse, _abc.Awaitable[_run_pb2.ListRunsResponse]]:
-        """One player's runs, newest first. Roles as for GetRun."""
+        """One player's runs, newest first, without duels. Roles as for GetRun."""
 
 def add_RunServiceServicer_to_server(servicer: RunServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

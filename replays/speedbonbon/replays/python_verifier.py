@@ -3,7 +3,7 @@
 import copy
 from collections.abc import Callable
 
-from speedbonbon.engine.game import Ending, Foul, Game, Turn
+from speedbonbon.engine.game import Ending, Game, Turn
 from speedbonbon.engine.motion import Key
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays import rejections
@@ -122,18 +122,8 @@ class Verifier:
         return None
 
     def _foul(self, lock: Lock) -> Rejection | None:
-        game, pair = self._game, self._game.pairs + 1
-        match game.foul(lock.placement, lock.at_ms):
-            case Foul.MOVE_AFTER_END:
-                return rejections.move_after_end(pair)
-            case Foul.TOO_EARLY:
-                return rejections.too_early(pair, lock.at_ms, game.appears_at_ms)
-            case Foul.TOO_LATE:
-                return rejections.too_late(pair, lock.at_ms, game.deadline_ms)
-            case Foul.UNREACHABLE:
-                return rejections.unreachable(pair, *lock.placement)
-            case None:
-                return None
+        foul = self._game.foul(lock.placement, lock.at_ms)
+        return foul and rejections.for_foul(foul, self._game, lock.placement, lock.at_ms)
 
     def _input_mismatch(self, lock: Lock) -> Rejection | None:
         falling = self._falling

@@ -1,5 +1,7 @@
 """The sentence for each rejection, from plain numbers, so that every engine says the same."""
 
+from speedbonbon.engine.pieces import Placement
+from speedbonbon.engine.playfield import Foul, Playfield
 from speedbonbon.replays.verdict import Reason, Rejection
 
 _PARTNER = ("above", "to the right", "below", "to the left")
@@ -8,6 +10,21 @@ _PARTNER = ("above", "to the right", "below", "to the left")
 def malformed_log(offset: int, cause: str) -> Rejection:
     message = f"The move log is damaged at byte {offset}: {cause}."
     return Rejection(Reason.MALFORMED_LOG, None, message)
+
+
+def for_foul(foul: Foul, field: Playfield, placement: Placement, at_ms: int) -> Rejection:
+    pair = field.pairs + 1
+    match foul:
+        case Foul.MOVE_AFTER_END:
+            return move_after_end(pair)
+        case Foul.TOO_EARLY:
+            return too_early(pair, at_ms, field.appears_at_ms)
+        case Foul.TOO_LATE:
+            return too_late(pair, at_ms, field.deadline_ms)
+        case Foul.UNREACHABLE:
+            return unreachable(pair, *placement)
+        case Foul.OUT_OF_ORDER:
+            raise ValueError("a verifier takes the locks in order, so this is no log's fault")
 
 
 def move_after_end(pair: int) -> Rejection:

@@ -19,6 +19,9 @@ class Reason(StrEnum):
     FASTER_THAN_CLOCK = "FASTER_THAN_CLOCK"
     NOT_DEALT = "NOT_DEALT"
     INHUMAN_SPEED = "INHUMAN_SPEED"
+    # Only a duel gets these.
+    UNFINISHED = "UNFINISHED"
+    WINNER_MISMATCH = "WINNER_MISMATCH"
 
 
 class Result(msgspec.Struct, frozen=True):

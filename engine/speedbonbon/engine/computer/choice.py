@@ -5,10 +5,12 @@ from hashlib import shake_128
 from typing import Final
 
 from speedbonbon.engine.computer import lookahead
-from speedbonbon.engine.computer.levels import STYLES, Level
-from speedbonbon.engine.computer.view import View
+from speedbonbon.engine.computer.levels import STYLES, Level, Style
+from speedbonbon.engine.computer.view import Upcoming, View, upcoming_in
 from speedbonbon.engine.game import Game
 from speedbonbon.engine.pieces import Placement
+from speedbonbon.engine.planes import to_planes
+from speedbonbon.engine.playfield import Playfield
 from speedbonbon.engine.ruleset import Ruleset
 
 try:
@@ -28,12 +30,19 @@ def choose(game: Game, level: Level, player_seed: int = 0) -> Placement:
     """
     if game.ending:
         raise ValueError("the run has ended")
-    dice = shake_128(f"speedbonbon/computer/{player_seed}/{game.pairs}".encode()).digest(8)
+    return choose_seeing(game, upcoming_in(game), STYLES[level], player_seed)
+
+
+def choose_seeing(
+    field: Playfield, upcoming: tuple[Upcoming, ...], style: Style, player_seed: int
+) -> Placement:
+    dice = shake_128(f"speedbonbon/computer/{player_seed}/{field.pairs}".encode()).digest(8)
     pick, percentile = divmod(int.from_bytes(dice, "little"), 100)
-    if percentile < STYLES[level].slip_percent:
-        candidates = game.board.reachable_placements()
+    if percentile < style.slip_percent:
+        candidates = field.board.reachable_placements()
     else:
-        [candidates] = best_placements([View.of(game)], level, game.ruleset)
+        [ratings] = _rate([View(to_planes(field.board), upcoming)], style, field.ruleset)
+        candidates = _best(ratings)
     return candidates[pick % len(candidates)]
 
 

@@ -6,6 +6,7 @@ from speedbonbon.engine.board import COLUMNS
 from speedbonbon.engine.game import Game, wave_after
 from speedbonbon.engine.pieces import Pair
 from speedbonbon.engine.planes import to_planes
+from speedbonbon.engine.ruleset import Ruleset
 
 MAX_PAIRS_SEEN: Final = 2
 
@@ -35,6 +36,11 @@ def upcoming_in(game: Game) -> tuple[Upcoming, ...]:
     upcoming = []
     for ahead in range(min(MAX_PAIRS_SEEN, 1 + len(game.previews), pairs_left)):
         pending += wave_after(ruleset, game.pairs + ahead + 1)
-        rows = (min(pending, ruleset.candy_drop_limit) + COLUMNS - 1) // COLUMNS
+        rows = candy_rows(pending, ruleset)
         upcoming.append(Upcoming(game.pair(ahead), rows, is_last=ahead + 1 == pairs_left))
     return tuple(upcoming)
+
+
+def candy_rows(waiting: int, ruleset: Ruleset) -> int:
+    """The most that the next drop can raise a column by."""
+    return (min(waiting, ruleset.candy_drop_limit) + COLUMNS - 1) // COLUMNS

@@ -1,12 +1,14 @@
 """Boards, chains and verdicts for a terminal. Colour only adds to what the letters say."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import click
 
 from speedbonbon.engine.board import COLUMNS, ROWS, Board, Cell
 from speedbonbon.engine.chain import Chain
+from speedbonbon.engine.pieces import Pair
+from speedbonbon.replays.duels import DuelRejection
 from speedbonbon.replays.verdict import Rejection, Result
 
 _INKS = {"A": "red", "B": "green", "C": "yellow", "D": "blue", "E": "magenta"}
@@ -23,8 +25,8 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def describe_verdict(verdict: Result | Rejection) -> str:
-    if isinstance(verdict, Rejection):
+def describe_verdict(verdict: Result | Rejection | DuelRejection) -> str:
+    if not isinstance(verdict, Result):
         return f"{click.style('rejected', fg='red')}, {verdict.reason}. {verdict.message}"
     return (
         f"{click.style('valid', fg='green')}, score {verdict.score}, "
@@ -53,13 +55,24 @@ def draw_board(board: Board, marked: Collection[Cell] = (), caption: str = "") -
     return [*lines, _FLOOR, *(text.center(len(_FLOOR)) for text in below)]
 
 
+def draw_steps(chain: Chain) -> list[list[str]]:
+    """The board at each step, with what vanishes marked."""
+    return [draw_board(step.board, step.vanishing, step.working) for step in chain.steps]
+
+
 def draw_chain(chain: Chain, final: Board) -> Iterator[str]:
-    """The board at each step, with what vanishes marked, and then the final one."""
-    panels = [draw_board(step.board, step.vanishing, step.working) for step in chain.steps]
-    panels.append(draw_board(final, caption="after" if panels else ""))
+    last = draw_board(final, caption="after" if chain.steps else "")
+    return side_by_side([*draw_steps(chain), last])
+
+
+def side_by_side(panels: Sequence[Sequence[str]]) -> Iterator[str]:
     for first in range(0, len(panels), _PANELS_A_ROW):
         for lines in zip(*panels[first : first + _PANELS_A_ROW], strict=True):
             yield "   ".join(lines).rstrip()
+
+
+def describe_pair(pair: Pair) -> str:
+    return f"pivot {paint(pair.pivot.name)}, partner {paint(pair.partner.name)}"
 
 
 def paint(symbol: str) -> str:

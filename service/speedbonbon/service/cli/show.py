@@ -5,15 +5,16 @@ from pathlib import Path
 
 import click
 
+from speedbonbon.engine.duel import Duel, DuelTurn
 from speedbonbon.engine.game import Game, Turn
-from speedbonbon.engine.pieces import Pair
+from speedbonbon.replays.duels import DuelRejection, DuelReplay, verify_duel
 from speedbonbon.replays.files import Replay, read_replays
 from speedbonbon.replays.python_verifier import Verifier
 from speedbonbon.replays.rejections import describe_placement
 from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.replays.text import InputError, name_of, printable
 from speedbonbon.replays.verdict import Rejection
-from speedbonbon.service.cli import drawing
+from speedbonbon.service.cli import drawing, duel_drawing
 from speedbonbon.service.cli.drawing import counted, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
 
@@ -29,15 +30,23 @@ from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
     help="Show the Nth readable replay (of those with --id) instead of the first.",
 )
 @click.option("--pair", type=click.IntRange(min=1), metavar="N", help="Draw only the Nth pair.")
+@click.option(
+    "--set",
+    "set_number",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Draw only a duel's Nth set.",
+)
 @ruleset_option
 def command(
     file: Path,
     replay_id: str | None,
     number: int | None,
     pair: int | None,
+    set_number: int | None,
     ruleset_files: tuple[Path, ...],
 ) -> None:
-    """Draw a replay pair by pair.
+    """Draw a replay pair by pair, and a duel with its two boards side by side.
 
     A rejected replay ends with the board at the pair that failed. - is standard input.
     """
@@ -55,16 +64,49 @@ def command(
         click.echo(f"Showing the first of {len(replays)}: choose with --id or --replay.", err=True)
     if number is not None and number > len(replays):
         raise InputError(f"{name_of(file)}: there is no replay {number}, only {len(replays)}")
-    _show(replays[(number or 1) - 1], pair)
+    replay = replays[(number or 1) - 1]
+    label = "Replay" if replay.id is None else printable(str(replay.id))
+    if isinstance(replay, DuelReplay):
+        _show_duel(replay, label, set_number, pair)
+    elif set_number:
+        raise InputError(f"--set is for duels, and this is a solo run in the mode {replay.mode}")
+    else:
+        _show(replay, label, pair)
     errors.exit_if_any()
 
 
-def _show(replay: Replay, only_pair: int | None) -> None:
+def _show_duel(replay: DuelReplay, label: str, only_set: int | None, only_pair: int | None) -> None:
+    duel, drawn = Duel(replay.ruleset, replay.house_rules), False
+
+    def is_wanted(set_number: int, pair: int) -> bool:
+        return only_set in (None, set_number) and only_pair in (None, pair)
+
+    def draw(turn: DuelTurn) -> None:
+        nonlocal duel, drawn
+        duel = turn.duel
+        if is_wanted(len(duel.sets), duel.seats[turn.seat].pairs):
+            say(*duel_drawing.draw_turn(turn), "")
+            drawn = True
+
+    say(f"{label}: {duel_drawing.describe_table(replay)}", "")
+    verdict = verify_duel(replay, on_turn=draw)
+    if isinstance(verdict, DuelRejection) and verdict.pair and is_wanted(verdict.set, verdict.pair):
+        if len(duel.sets) < verdict.set:
+            duel = duel.start_set(replay.sets[verdict.set - 1].seed)
+        place = f"Set {verdict.set}, seat {verdict.seat}: pair {verdict.pair}"
+        say(f"{place} failed on these boards", *duel_drawing.draw_boards(duel), "")
+        drawn = True
+    say(f"{label}: " + "\n".join(duel_drawing.describe_verdict(replay, verdict)))
+    if not drawn and (only_set or only_pair):
+        wanted = [f"pair {only_pair}"] * bool(only_pair) + [f"set {only_set}"] * bool(only_set)
+        raise InputError(f"the replay has no {' in '.join(wanted)}")
+
+
+def _show(replay: Replay, label: str, only_pair: int | None) -> None:
     def draw(turn: Turn) -> None:
         if only_pair in (None, turn.game.pairs):
             say(*_draw_turn(turn), "")
 
-    label = "Replay" if replay.id is None else printable(str(replay.id))
     say(f"{label}: {replay.mode}, {replay.ruleset.id}", "")
     verifier = Verifier(replay.ruleset, replay.mode, replay.seed)
     verifier.feed(replay.log, on_turn=draw)
@@ -83,7 +125,7 @@ def _show(replay: Replay, only_pair: int | None) -> None:
 def _draw_turn(turn: Turn) -> Iterator[str]:
     game = turn.game
     yield (
-        f"Pair {game.pairs} ({_colours(turn.pair)}) locked at {game.last_lock_ms} ms "
+        f"Pair {game.pairs} ({drawing.describe_pair(turn.pair)}) locked at {game.last_lock_ms} ms "
         f"in {describe_placement(*turn.placement)}"
     )
     yield from drawing.draw_chain(turn.chain, game.board)
@@ -105,9 +147,5 @@ def _news(turn: Turn) -> Iterator[str]:
 
 
 def _draw_failure(game: Game) -> Iterator[str]:
-    yield f"Pair {game.pairs + 1} ({_colours(game.pair())}) failed on this board"
+    yield f"Pair {game.pairs + 1} ({drawing.describe_pair(game.pair())}) failed on this board"
     yield from map(str.rstrip, drawing.draw_board(game.board))
-
-
-def _colours(pair: Pair) -> str:
-    return f"pivot {drawing.paint(pair.pivot.name)}, partner {drawing.paint(pair.partner.name)}"

@@ -1,15 +1,23 @@
-"""`speedbonbon simulate`: replays of a computer player's runs."""
+"""`speedbonbon simulate`: replays of a computer player's runs and duels."""
 
 import json
 import re
+from collections.abc import Iterable
+from dataclasses import replace
 from hashlib import shake_128
 from pathlib import Path
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from speedbonbon.engine.computer import Level
+from speedbonbon.engine.duel import Heat, HouseRules
 from speedbonbon.engine.generators import SEED_BYTES
-from speedbonbon.engine.ruleset import CLASSIC_1, Mode
+from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Mode
+from speedbonbon.replays.duels import Contestant, DuelReplay
+from speedbonbon.replays.duels.records import DUEL
+from speedbonbon.replays.duels.simulated import simulate_duel
 from speedbonbon.replays.files import Replay, replay_record, write_replays
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.rhythms import Fixed, HumanLike, Jittered, Rhythm
@@ -21,12 +29,15 @@ from speedbonbon.service.cli.reading import INPUT_FILE
 
 _STDOUT = Path("-")
 _DEFAULT_JITTER_PERCENT = 10
+_RIPENINGS = {"2": 2, "3": 3, "4": 4, "never": NEVER}
 
 
 @click.command("simulate", context_settings={"show_default": True})
 @click.option("--level", type=click.Choice(Level, case_sensitive=False), default="strong")
-@click.option("--count", type=click.IntRange(min=1), default=1, help="How many runs.")
-@click.option("--mode", type=click.Choice(Mode, case_sensitive=False), default="daily")
+@click.option("--count", type=click.IntRange(min=1), default=1, help="How many runs or duels.")
+@click.option(
+    "--mode", type=click.Choice([*map(str, Mode), DUEL], case_sensitive=False), default="daily"
+)
 @click.option(
     "--ruleset",
     "ruleset_file",
@@ -52,6 +63,19 @@ _DEFAULT_JITTER_PERCENT = 10
     help=f"How far a jittered pair strays from the pace.  [default: {_DEFAULT_JITTER_PERCENT}]",
 )
 @click.option(
+    "--against",
+    type=click.Choice(Level, case_sensitive=False),
+    default="normal",
+    help="A duel's computer in seat 1.",
+)
+@click.option("--sets-to-win", type=click.IntRange(1, 3), default=1, help="Of a duel.")
+@click.option("--ripening", type=click.Choice(_RIPENINGS), default="3", help="Of a duel's candy.")
+@click.option("--colours", type=click.IntRange(4, 5), default=4, help="Of a duel.")
+@click.option(
+    "--heat", type=click.Choice(Heat, case_sensitive=False), default="normal", help="Of a duel."
+)
+@click.option("--stake", type=click.IntRange(0, 10**18), default=0, help="Of a duel, in Taler.")
+@click.option(
     "--output",
     "-o",
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
@@ -61,7 +85,7 @@ _DEFAULT_JITTER_PERCENT = 10
 def command(
     level: Level,
     count: int,
-    mode: Mode,
+    mode: str,
     ruleset_file: Path | None,
     pairs: int | None,
     kind: LogKind,
@@ -69,20 +93,31 @@ def command(
     rhythm: str,
     pace: int,
     jitter: int | None,
+    against: Level,
+    ripening: str,
     output: Path,
+    **house_rules: Any,
 ) -> None:
     """Let a computer player play, and write its replays.
 
-    Each run is one line of JSON. The same options give the same replays.
+    Each is one line of JSON. The same options give the same replays. In a duel, --level plays
+    seat 0 under the name of a simulated player.
     """
     ruleset = read_ruleset(ruleset_file) if ruleset_file else CLASSIC_1
     timing = _rhythm(rhythm, pace, jitter)
-    limit = ruleset.pair_limit(mode) if pairs is None else pairs
+    _refuse_options(("pairs", "kind") if mode == DUEL else ("against", "ripening", *house_rules))
 
-    def play(number: int) -> Replay:
-        run_seed = _run_seed(seed, number)
-        run = simulate(ruleset, mode, run_seed, pairs=limit, kind=kind, level=level, rhythm=timing)
-        return Replay(ruleset, mode, run_seed, run.log, run.score, f"simulated-{level}-{number}")
+    def play(number: int) -> Replay | DuelReplay:
+        run_seed, name = _run_seed(seed, number), f"simulated-{level}"
+        if mode == DUEL:
+            rules = HouseRules(ripening_pairs=_RIPENINGS[ripening], **house_rules)
+            match = simulate_duel(ruleset, rules, run_seed, (level, against), timing)
+            replay = match.replay(Contestant(name), Contestant(computer=against))
+            return replace(replay, id=f"{name}-{against}-{number}")
+        solo = Mode(mode)
+        limit = ruleset.pair_limit(solo) if pairs is None else pairs
+        run = simulate(ruleset, solo, run_seed, pairs=limit, kind=kind, level=level, rhythm=timing)
+        return Replay(ruleset, solo, run_seed, run.log, run.score, f"{name}-{number}")
 
     replays = map(play, range(1, count + 1))
     if output == _STDOUT:
@@ -93,6 +128,14 @@ def command(
         write_replays(output, replays)
     except OSError as error:
         raise InputError(f"{name_of(output)}: {error.strerror}") from error
+
+
+def _refuse_options(names: Iterable[str]) -> None:
+    context = click.get_current_context()
+    for name in names:
+        if context.get_parameter_source(name) is not ParameterSource.DEFAULT:
+            option = name.replace("_", "-")
+            raise click.UsageError(f"--{option} does not go with --mode {context.params['mode']}")
 
 
 def _rhythm(name: str, pace_ms: int, jitter_percent: int | None) -> Rhythm:

@@ -1,11 +1,12 @@
 """`speedbonbon verify`: the verdict on replay files, without a server."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import click
 
+from speedbonbon.replays.duels import DuelRejection, DuelReplay, DuelResult, verify_duel
 from speedbonbon.replays.fairplay.agreement import advice_agreement
 from speedbonbon.replays.fairplay.pace import measure_pace
 from speedbonbon.replays.fairplay.policy import Policy
@@ -15,8 +16,11 @@ from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.replays.text import printable
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import verify
+from speedbonbon.service.cli import duel_drawing
 from speedbonbon.service.cli.drawing import describe_verdict, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
+
+_Verdict = Result | Rejection | DuelResult | DuelRejection
 
 
 @click.command("verify")
@@ -24,7 +28,7 @@ from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each replay.")
 @ruleset_option
 def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, ...]) -> None:
-    """Verify the replays in files, without a server.
+    """Verify the runs and duels in files, without a server.
 
     A file holds one replay as JSON, an array of them, or one a line; - is standard input.
     Exits with 0 if all are valid, 1 if any is rejected, and 2 if any is unreadable.
@@ -35,8 +39,8 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
     valid = rejected = 0
     for path in files:
         for place, replay in errors.skip(read_replays(path, rulesets)):
-            verdict, flags = _examine(replay)
-            if isinstance(verdict, Rejection):
+            verdict, flags, lines = _examine(replay)
+            if isinstance(verdict, Rejection | DuelRejection):
                 rejected += 1
             else:
                 valid += 1
@@ -44,7 +48,7 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
                 say(_as_json(replay, verdict, flags))
             else:
                 label = place if replay.id is None else printable(str(replay.id))
-                say(f"{label}: {describe_verdict(verdict)}", *map(_describe_flag, flags))
+                say(f"{label}: " + "\n".join(lines), *map(_describe_flag, flags))
     if not as_json and valid + rejected + errors.count > 1:
         say(f"{valid} valid, {rejected} rejected, {errors.count} unreadable")
     errors.exit_if_any()
@@ -52,7 +56,16 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
         raise click.exceptions.Exit(1)
 
 
-def _examine(replay: Replay) -> tuple[Result | Rejection, list[Flag]]:
+def _examine(replay: Replay | DuelReplay) -> tuple[_Verdict, list[Flag], Iterable[str]]:
+    """The verdict, the flags, and the verdict in words."""
+    if isinstance(replay, DuelReplay):
+        outcome = verify_duel(replay)
+        return outcome, [], duel_drawing.describe_verdict(replay, outcome)
+    verdict, flags = _examine_run(replay)
+    return verdict, flags, [describe_verdict(verdict)]
+
+
+def _examine_run(replay: Replay) -> tuple[Result | Rejection, list[Flag]]:
     trace = bytearray()
     verdict = verify(
         replay.ruleset, replay.mode, replay.seed, replay.log, replay.claimed_score, trace
@@ -65,7 +78,7 @@ def _examine(replay: Replay) -> tuple[Result | Rejection, list[Flag]]:
     return verdict, Policy().flags(measurements)
 
 
-def _as_json(replay: Replay, verdict: Result | Rejection, flags: Sequence[Flag]) -> str:
+def _as_json(replay: Replay | DuelReplay, verdict: _Verdict, flags: Sequence[Flag]) -> str:
     records = [
         {"signal": flag.signal, "action": flag.action, "value": round(flag.value, 4)}
         for flag in flags

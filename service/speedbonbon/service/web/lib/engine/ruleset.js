@@ -40,6 +40,19 @@ const classic = {
   entryDelayMs: 150,
   stepDelayMs: 450,
   candyDelayMs: 300,
+
+  candyPoints: 120,
+  gentleHeatMs: 60_000,
+  normalHeatMs: 40_000,
+  hotHeatMs: 25_000,
+
+  ladderSetPoints: 10,
+  ladderWinPoints: 20,
+  ladderStepPoints: 3,
+  ladderChainLimit: 30,
+  ladderEasyPercent: 50,
+  ladderNormalPercent: 100,
+  ladderStrongPercent: 150,
 };
 
 /** @type {Ruleset} */

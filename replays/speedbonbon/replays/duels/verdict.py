@@ -1,0 +1,91 @@
+"""What a match comes to. The service stores these: add fields with defaults, and rename none."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from speedbonbon.engine.duel import Duel, LadderPoints
+from speedbonbon.engine.duel.rules import SEATS
+from speedbonbon.engine.duel.seat import Seat
+from speedbonbon.replays.duels.replay import Contestant
+from speedbonbon.replays.verdict import Reason
+
+
+class Side(msgspec.Struct, frozen=True):
+    """One seat in one set. Entry `i` of `chains` counts the turns with `i + 1` steps."""
+
+    score: int
+    pairs: int
+    chains: tuple[int, ...]
+    popped: int
+    melted: int
+    ripened: int
+    all_clears: int
+    candy_sent: int
+    candy_cancelled: int
+    candy_wiped: int
+    candy_dropped: int
+    board: tuple[str, ...]
+
+
+class SetResult(msgspec.Struct, frozen=True):
+    winner: int | None
+    """None if the set counts for nobody."""
+    play_ms: int
+    seats: tuple[Side, ...]
+
+
+class SeatResult(msgspec.Struct, frozen=True):
+    sets_won: int
+    longest_chain: int
+    ladder_points: LadderPoints | None
+    """None for the computer."""
+
+
+class DuelResult(msgspec.Struct, frozen=True):
+    winner: int
+    seats: tuple[SeatResult, ...]
+    sets: tuple[SetResult, ...]
+
+
+class DuelRejection(msgspec.Struct, frozen=True):
+    """An impossible match. Sets and pairs count from 1."""
+
+    reason: Reason
+    set: int
+    seat: int | None
+    pair: int | None
+    message: str
+
+
+def result_of(duel: Duel, winner: int, contestants: Sequence[Contestant]) -> DuelResult:
+    def seat_result(seat: int) -> SeatResult:
+        points = duel.ladder_points(seat, against=contestants[1 - seat].computer)
+        is_computer = contestants[seat].computer
+        return SeatResult(
+            duel.sets_won(seat), duel.longest_chain(seat), None if is_computer else points
+        )
+
+    sets = (
+        SetResult(played.winner, played.play_ms, tuple(map(_side, played.seats)))
+        for played in duel.sets
+    )
+    return DuelResult(winner, tuple(map(seat_result, SEATS)), tuple(sets))
+
+
+def _side(seat: Seat) -> Side:
+    tally, candy = seat.tally, seat.candy
+    return Side(
+        score=seat.score,
+        pairs=seat.pairs,
+        chains=tally.chains,
+        popped=tally.popped,
+        melted=tally.melted,
+        ripened=tally.ripened,
+        all_clears=tally.all_clears,
+        candy_sent=candy.sent,
+        candy_cancelled=candy.cancelled,
+        candy_wiped=candy.wiped,
+        candy_dropped=candy.dropped,
+        board=seat.board.rows(),
+    )
