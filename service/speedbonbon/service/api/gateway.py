@@ -17,6 +17,7 @@ from speedbonbon.service.api.methods import Handler
 from speedbonbon.service.api.replay_service import ReplayService
 from speedbonbon.service.api.review_service import ReviewService
 from speedbonbon.service.api.run_service import RunService
+from speedbonbon.service.api.school_service import SchoolService
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role
 from speedbonbon.service.clock import Instant
@@ -65,6 +66,7 @@ class Gateway:
             ReviewService(app),
             AdminService(app),
             GuestService(app),
+            SchoolService(app),
         ]
         self.routes = [
             Route(

@@ -1,0 +1,92 @@
+"""`SchoolService`."""
+
+from speedbonbon.engine.board import PLACEMENTS
+from speedbonbon.engine.game import Foul, IllegalLock
+from speedbonbon.engine.pieces import Placement, Rotation
+from speedbonbon.engine.school import LESSONS, Attempt, Lesson
+from speedbonbon.replays.school import LessonAdvice, advice_in
+from speedbonbon.service.api.methods import for_anyone
+from speedbonbon.service.app import App
+from speedbonbon.service.callers import Caller
+from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
+from speedbonbon.service.paging import number_token, page_size, read_number_token
+from speedbonbon.v1 import run_pb2
+from speedbonbon.v1 import school_pb2 as pb
+
+_SCOPE = "lessons"
+
+
+class SchoolService:
+    descriptor = pb.DESCRIPTOR.services_by_name["SchoolService"]
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        # A search is slow, and all lessons together have only about a thousand positions.
+        self._answers: dict[tuple[str, tuple[Placement, ...]], LessonAdvice] = {}
+        self.methods = {
+            "ListLessons": for_anyone(self.list_lessons),
+            "GetLessonAdvice": for_anyone(self.get_lesson_advice),
+        }
+
+    async def list_lessons(
+        self, _: Caller, request: pb.ListLessonsRequest
+    ) -> pb.ListLessonsResponse:
+        start = read_number_token(_SCOPE, request.page_token) or 0
+        stop = start + page_size(request.page_size)
+        return pb.ListLessonsResponse(
+            lessons=map(lesson_message, LESSONS[start:stop]),
+            next_page_token=number_token(_SCOPE, stop) if stop < len(LESSONS) else "",
+        )
+
+    async def get_lesson_advice(
+        self, _: Caller, request: pb.GetLessonAdviceRequest
+    ) -> pb.LessonAdvice:
+        attempt = _attempt(request)
+        position = request.lesson_id, tuple(turn.placement for turn in attempt.turns)
+        answer = self._answers.get(position)
+        answer = answer or await self._app.replayer.advice.run(lambda: advice_in(attempt))
+        if answer is None:
+            raise FailedPrecondition("GAME_OVER", "These placements end the lesson.")
+        self._answers[position] = answer
+        placement, motive, sentence, steps = answer.advice
+        advice = run_pb2.Advice(
+            column=placement.column,
+            rotation=placement.rotation,
+            motive=motive,
+            message=sentence,
+            steps=steps,
+        )
+        return pb.LessonAdvice(advice=advice, goal_reachable=answer.goal_is_reachable)
+
+
+def lesson_message(lesson: Lesson) -> pb.Lesson:
+    measure = pb.Lesson.Goal.Measure.Value(lesson.goal.measure.name)
+    return pb.Lesson(
+        lesson_id=lesson.id,
+        title=pb.Lesson.Text(de=lesson.title.de, en=lesson.title.en),
+        tip=pb.Lesson.Text(de=lesson.tip.de, en=lesson.tip.en),
+        board=lesson.board.rows(),
+        candy_countdown=lesson.candy_countdown,
+        pairs=[pb.Lesson.Pair(pivot=pivot, partner=partner) for pivot, partner in lesson.pairs],
+        goal=pb.Lesson.Goal(measure=measure, amount=lesson.goal.amount),
+    )
+
+
+def _attempt(request: pb.GetLessonAdviceRequest) -> Attempt:
+    lesson = next((lesson for lesson in LESSONS if lesson.id == request.lesson_id), None)
+    if lesson is None:
+        raise NotFound("LESSON_NOT_FOUND", f"There is no lesson {quoted(request.lesson_id)}.")
+    attempt = Attempt.start(lesson)
+    for number, placement in enumerate(request.placements, start=1):
+        try:
+            attempt = attempt.after(_placement(placement))
+        except IllegalLock as illegal:
+            message = f"Pair {number} cannot lock: {illegal}."
+            raise InvalidArgument("ILLEGAL_MOVES", message, fault=illegal.foul.name) from None
+    return attempt
+
+
+def _placement(message: pb.GetLessonAdviceRequest.Placement) -> Placement:
+    if (message.column, message.rotation) not in PLACEMENTS:
+        raise IllegalLock(Foul.UNREACHABLE)
+    return Placement(message.column, Rotation(message.rotation))
