@@ -52,6 +52,8 @@ export const SHARED_WORDS = {
     "reason.FASTER_THAN_CLOCK": "The game is longer than the time that has passed since its start.",
     "reason.NOT_DEALT": "A pair was played before the server had dealt it.",
     "reason.INHUMAN_SPEED": "The pairs were played faster than a person can.",
+    "reason.UNFINISHED": "The record stops before the match was decided.",
+    "reason.WINNER_MISMATCH": "The reported winner is not the one that these moves give.",
     "reason.other": "The game did not pass the check ({reason}).",
   },
   de: {
@@ -104,6 +106,8 @@ export const SHARED_WORDS = {
     "reason.FASTER_THAN_CLOCK": "Das Spiel ist länger als die Zeit, die seit dem Start verging.",
     "reason.NOT_DEALT": "Ein Paar wurde gespielt, bevor der Server es ausgegeben hatte.",
     "reason.INHUMAN_SPEED": "Die Paare wurden schneller gespielt, als ein Mensch es kann.",
+    "reason.UNFINISHED": "Die Aufzeichnung endet, bevor das Duell entschieden war.",
+    "reason.WINNER_MISMATCH": "Diese Züge ergeben einen anderen Sieger als gemeldet.",
     "reason.other": "Das Spiel hat die Prüfung nicht bestanden ({reason}).",
   },
 };
