@@ -1,13 +1,13 @@
 /** The computer's advice for the pair in play. */
 
 import { byId, setText } from "../ui/dom.js";
-import { client } from "../ui/identity.js";
 import { halves } from "../ui/scene.js";
 import { workingInWords } from "./commentary.js";
 import { problemInWords } from "./problems.js";
 import { WORDS, say } from "./words.js";
 
-/** @import { Advice, Game, LiveRun, Moment } from "../lib/index.js" */
+/** @import { Advice, Game, Moment } from "../lib/index.js" */
+/** @import { Stage } from "./stage.js" */
 
 export class Advisor {
   /** The position that was asked about. An answer holds for no other. @type {Game | null} */
@@ -17,17 +17,17 @@ export class Advisor {
   /** @type {() => string} */
   #words = () => "";
 
-  /** @param {LiveRun} live */
-  async ask({ run, recorder: { game, log } }) {
-    if (run.mode !== "practice" || (game === this.#game && this.#advice)) return;
+  /** @param {Stage} stage */
+  async ask({ live, counsel }) {
+    const { game } = live.recorder;
+    if (!counsel || (game === this.#game && this.#advice)) return;
     [this.#game, this.#advice, this.#words] = [game, null, () => ""];
     try {
-      const advice = await client.getAdvice({ runId: run.runId, log });
+      const { advice, reason } = await counsel();
       if (game !== this.#game) return;
       const { chain } = game.play(advice, game.appearsAtMs);
       this.#advice = advice;
-      this.#words = () =>
-        chain.steps.length ? `${reason(advice)}\n${workingInWords(chain)}` : reason(advice);
+      this.#words = () => (chain.steps.length ? `${reason()}\n${workingInWords(chain)}` : reason());
     } catch (error) {
       const problem = problemInWords(error);
       if (game === this.#game) this.#words = () => problem;
@@ -47,7 +47,7 @@ export class Advisor {
 }
 
 /** @param {Advice} advice */
-function reason({ motive, steps, message }) {
+export function motiveInWords({ motive, steps, message }) {
   const key = `advice.${motive}`;
   return key in WORDS.en ? say(key, { steps, count: steps }) : message;
 }

@@ -15,39 +15,43 @@ export class Commentary {
   /** The turn whose message stands until there is other news. @type {Turn | null} */
   #reported = null;
 
-  /** @param {Moment} moment */
-  follow({ lastTurn, nowMs }) {
-    if (nowMs >= this.#bannerEndsMs) setText(byId("banner"), "");
-    if (lastTurn) this.#tell(lastTurn, nowMs);
+  /**
+   * @param {Moment} moment
+   * @param {number} realMs Times the banner, for a lesson's clock stands still between pairs.
+   */
+  follow({ lastTurn, nowMs }, realMs) {
+    if (realMs >= this.#bannerEndsMs) setText(byId("banner"), "");
+    if (lastTurn) this.#tell(lastTurn, nowMs, realMs);
     setText(byId("message"), this.#reported ? newsOf(this.#reported) : "");
   }
 
   /**
    * @param {Turn} turn
    * @param {number} nowMs
+   * @param {number} realMs
    */
-  #tell(turn, nowMs) {
+  #tell(turn, nowMs, realMs) {
     const { name, steps } = phaseOf(turn, nowMs);
     const event = `${turn.game.pairs} ${name} ${steps}`;
     if (event === this.#told) return;
     this.#told = event;
     if (name === "landing") playSound("lock");
     else if (name === "candy") playSound("candy");
-    else if (name === "still") this.#sumUp(turn, nowMs);
+    else if (name === "still") this.#sumUp(turn, realMs);
     else {
       playSound("pop", steps);
-      if (steps > 1) this.#announce(say("message.chain", { steps }), nowMs);
+      if (steps > 1) this.#announce(say("message.chain", { steps }), realMs);
     }
   }
 
   /**
    * @param {Turn} turn
-   * @param {number} nowMs
+   * @param {number} realMs
    */
-  #sumUp(turn, nowMs) {
+  #sumUp(turn, realMs) {
     const { chain, before, game } = turn;
     if (chain.isAllClear) {
-      this.#announce(say("message.allClear"), nowMs);
+      this.#announce(say("message.allClear"), realMs);
       playSound("allClear");
     }
     if (game.heat > before.heat) playSound("heat");
@@ -57,11 +61,11 @@ export class Commentary {
 
   /**
    * @param {string} text
-   * @param {number} nowMs
+   * @param {number} realMs
    */
-  #announce(text, nowMs) {
+  #announce(text, realMs) {
     fill(byId("banner"), element("span", {}, text));
-    this.#bannerEndsMs = nowMs + BANNER_MS;
+    this.#bannerEndsMs = realMs + BANNER_MS;
   }
 }
 

@@ -13,8 +13,11 @@ const MOST_CANDY_ROWS = 5;
 
 const previews = new PreviewView(byId("previews", HTMLCanvasElement));
 
-/** @param {Moment} moment */
-export function drawGauges(moment) {
+/**
+ * @param {Moment} moment
+ * @param {boolean} showsLimit Whether the last pair is near enough to count up to.
+ */
+export function drawGauges(moment, showsLimit) {
   const { game, falling } = moment;
   const { heatPairs } = game.ruleset;
   // Between two pairs the one that comes next has not left the preview yet.
@@ -23,7 +26,7 @@ export function drawGauges(moment) {
 
   setText(byId("score"), formatNumber(scoreSoFar(moment)));
   setText(byId("pairs"), formatNumber(game.pairs));
-  setText(byId("pair-limit"), game.mode === "daily" ? ` / ${game.pairLimit}` : "");
+  setText(byId("pair-limit"), showsLimit ? ` / ${game.pairLimit}` : "");
   setText(byId("heat"), formatNumber(game.heat));
   byId("heat-progress").style.width = `${(100 * (game.pairs % heatPairs)) / heatPairs}%`;
 

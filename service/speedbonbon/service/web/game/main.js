@@ -11,6 +11,10 @@ import { ModeCard } from "./modes.js";
 import { PlayScreen } from "./play-screen.js";
 import { problemInWords } from "./problems.js";
 import { ResultPanel, verdictInWords } from "./result.js";
+import { runStage } from "./run-stage.js";
+import { SchoolCard } from "./school/card.js";
+import { visitSchool } from "./school/school.js";
+import { showScreen } from "./screens.js";
 import { say } from "./words.js";
 
 /** @import { LiveRun, Mode } from "../lib/index.js" */
@@ -19,6 +23,7 @@ const runs = new Runs(client);
 const result = new ResultPanel(start);
 const boards = new Boards(() => attempt(signIn));
 const cards = ModeCard.showAll(runs, { start, resume, giveUp });
+const schoolCard = new SchoolCard(goToSchool);
 let isBusy = false;
 
 /** @param {Mode} mode */
@@ -39,6 +44,18 @@ function resume(runId) {
 /** @param {string} runId */
 function giveUp(runId) {
   return attempt(async () => finish(await runs.resume(runId)));
+}
+
+function goToSchool() {
+  return attempt(async () => {
+    if (!(await signIn())) return;
+    history.replaceState({ isInSchool: true }, "");
+    result.hide();
+    void showPlayer();
+    await visitSchool();
+    showScreen("lobby");
+    schoolCard.focus();
+  });
 }
 
 /**
@@ -70,7 +87,7 @@ async function play(live) {
   result.hide();
   showScreen("play");
   void showPlayer();
-  const exit = live.state === "over" ? "over" : await new PlayScreen(live).play();
+  const exit = live.state === "over" ? "over" : await new PlayScreen(runStage(live)).play();
   if (exit === "over") finish(live);
   if (exit === "takeOver") await play(await runs.resume(runId));
   if (exit === "closed") throw live.error;
@@ -89,12 +106,6 @@ function finish(live) {
   byId("result").focus({ preventScroll: true });
 }
 
-/** @param {"lobby" | "play"} screen */
-function showScreen(screen) {
-  byId("lobby").hidden = screen !== "lobby";
-  byId("play").hidden = screen !== "play";
-}
-
 /** @param {string} text */
 function showNotice(text) {
   setText(byId("notice"), text);
@@ -108,6 +119,7 @@ async function showPlayer() {
 
 /** @param {Parameters<Boards["show"]>[0]} [boardChoice] */
 function refreshLobby(boardChoice) {
+  schoolCard.refresh();
   return Promise.all([
     showPlayer(),
     boards.show(boardChoice),
@@ -140,6 +152,8 @@ translatePage(say);
 const reloadedRunId = history.state?.runId;
 if (reloadedRunId) {
   await resume(reloadedRunId);
+} else if (history.state?.isInSchool) {
+  void goToSchool();
 } else {
   showScreen("lobby");
   await refreshLobby();

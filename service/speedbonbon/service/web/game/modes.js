@@ -30,6 +30,25 @@ const MODES = [
   ["practice", [2, 2, 3, 2]],
 ];
 
+/**
+ * Adds a card to the lobby.
+ *
+ * @param {string} name
+ * @param {number[]} colours Of the two pairs in its picture.
+ * @param {HTMLElement} title
+ * @param {HTMLElement[]} lines
+ * @param {HTMLElement[]} buttons
+ */
+export function showCard(name, colours, title, lines, buttons) {
+  const picture = element("canvas", { class: "previews", "aria-hidden": "true" });
+  const about = element("div", { class: "about" }, ...lines);
+  const card = element("section", { id: `mode-${name}`, class: "panel mode" });
+  fill(card, picture, title, about, element("div", { class: "actions" }, ...buttons));
+  byId("modes").append(card);
+  const pairs = [0, 2].map((at) => ({ pivot: colours[at], partner: colours[at + 1] }));
+  new PreviewView(picture).draw(pairs);
+}
+
 export class ModeCard {
   #runs;
   #play;
@@ -61,14 +80,7 @@ export class ModeCard {
     const play = () => (this.#offer.openRunId ? resume(this.#offer.openRunId) : start(mode));
     this.#play = button("", play, { class: "primary" });
     this.#giveUp = button("", () => this.#offer.openRunId && giveUp(this.#offer.openRunId));
-    const buttons = element("div", { class: "actions" }, this.#play, this.#giveUp);
-    const picture = element("canvas", { class: "previews", "aria-hidden": "true" });
-    const about = element("div", { class: "about" }, this.#about, this.#remark);
-    const card = element("section", { id: `mode-${mode}`, class: "panel mode" });
-    fill(card, picture, this.#title, about, buttons);
-    byId("modes").append(card);
-    const pairs = [0, 2].map((at) => ({ pivot: colours[at], partner: colours[at + 1] }));
-    new PreviewView(picture).draw(pairs);
+    showCard(mode, colours, this.#title, [this.#about, this.#remark], [this.#play, this.#giveUp]);
   }
 
   /** @returns {Promise<boolean>} Whether a new run can start, on the terms that the card showed. */

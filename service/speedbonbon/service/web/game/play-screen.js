@@ -1,4 +1,4 @@
-/** A run on the screen: keys and swipes go in, and a picture comes out each frame. */
+/** A run or a lesson on the screen: keys and swipes go in, and a picture comes out each frame. */
 
 import { Key } from "../lib/index.js";
 import { BoardView } from "../ui/board-view.js";
@@ -6,18 +6,17 @@ import { byId, setText } from "../ui/dom.js";
 import { sceneAt } from "../ui/scene.js";
 import { Advisor } from "./advisor.js";
 import { Commentary } from "./commentary.js";
-import { checkConnection } from "./connection.js";
 import { drawGauges } from "./gauges.js";
 import { Keyboard } from "./keyboard.js";
 import { MusicBox, playSound } from "./sound.js";
 import { listenToSwipes } from "./swipes.js";
 import { say } from "./words.js";
 
-/** @import { LiveRun } from "../lib/index.js" */
 /** @import { Move } from "./controls.js" */
+/** @import { Stage } from "./stage.js" */
 
 /** @typedef {"paused" | "restored" | "waiting" | "dealt" | "elsewhere"} Cover */
-/** @typedef {"over" | "closed" | "takeOver" | "leave"} Exit */
+/** @typedef {"over" | "closed" | "takeOver" | "leave" | "again"} Exit */
 
 /** After a longer wait for pairs the player's eyes have left, so they say when it goes on. */
 const SHORT_WAIT_MS = 800;
@@ -26,6 +25,7 @@ const LAST_LOOK_MS = 900;
 const board = new BoardView(byId("board", HTMLCanvasElement));
 
 export class PlayScreen {
+  #stage;
   #live;
   #listening = new AbortController();
   #keyboard = new Keyboard(this, this.#listening.signal);
@@ -41,8 +41,10 @@ export class PlayScreen {
   /** @type {Exit | null} */
   #exit = null;
 
-  /** @param {LiveRun} live */
-  constructor(live) {
+  /** @param {Stage} stage */
+  constructor(stage) {
+    const { live } = stage;
+    this.#stage = stage;
     this.#live = live;
     this.#pauseReason = live.state === "paused" ? "restored" : "paused";
     const { signal } = this.#listening;
@@ -54,8 +56,14 @@ export class PlayScreen {
     onClick("ask-advice", () => this.askAdvice());
     onClick("resume", () => (isElsewhere() ? (this.#exit = "takeOver") : this.togglePause()));
     onClick("quit", () => (this.#exit = isElsewhere() ? "leave" : "over"));
+    onClick("restart", () => (this.#exit = "again"));
+    onClick("to-lessons", () => (this.#exit = "leave"));
+    document.addEventListener("visibilitychange", () => document.hidden && live.pause(), {
+      signal,
+    });
     listenToSwipes(byId("play"), this, signal);
-    byId("ask-advice").hidden = live.run.mode !== "practice";
+    byId("ask-advice").hidden = !stage.counsel;
+    byId("play").dataset.kind = stage.kind;
   }
 
   /** @returns {Promise<Exit>} */
@@ -68,6 +76,26 @@ export class PlayScreen {
       return this.#exit;
     } finally {
       this.#listening.abort();
+    }
+  }
+
+  /**
+   * After `play`: keeps the last picture up to date, such as with a change of language.
+   *
+   * @template T
+   * @param {Promise<T>} answer
+   */
+  async lingerUntil(answer) {
+    let frame = 0;
+    const redraw = () => {
+      this.#frame(performance.now());
+      frame = requestAnimationFrame(redraw);
+    };
+    redraw();
+    try {
+      return await answer;
+    } finally {
+      cancelAnimationFrame(frame);
     }
   }
 
@@ -87,7 +115,7 @@ export class PlayScreen {
   }
 
   askAdvice() {
-    if (this.isRunning()) void this.#advisor.ask(this.#live);
+    if (this.isRunning()) void this.#advisor.ask(this.#stage);
   }
 
   isRunning() {
@@ -105,16 +133,14 @@ export class PlayScreen {
     this.#keyboard.repeat(realMs);
     this.#followState(realMs);
 
-    const { recorder, run } = live;
+    const { recorder } = live;
     const advice = this.#advisor.show(recorder);
     if (!this.#cover) {
       board.draw({ ...sceneAt(recorder), advice });
-      this.#commentary.follow(recorder);
+      this.#commentary.follow(recorder, realMs);
     }
-    drawGauges(recorder);
-    setText(byId("mode-name"), say(`mode.${run.mode}`));
-    setText(byId("mode-stake"), say(run.eligible ? "play.ranked" : "play.unranked"));
-    setText(byId("connection"), live.error ? "" : checkConnection(live));
+    drawGauges(recorder, this.#stage.kind === "lesson" || recorder.game.mode === "daily");
+    this.#stage.draw();
   }
 
   /** @param {number} realMs */
@@ -144,9 +170,7 @@ export class PlayScreen {
     const { recorder, clockMs } = this.#live;
     if (!this.#hasEnded) {
       this.#hasEnded = true;
-      // A hidden tab gets no more frames, so the log goes now. The result tells of any failure.
-      this.#live.submit().catch(() => {});
-      playSound(recorder.game.ending === "completed" ? "allClear" : "end");
+      playSound(this.#stage.end() ? "allClear" : "end");
     }
     if (clockMs >= recorder.game.appearsAtMs + LAST_LOOK_MS) this.#exit = "over";
   }
@@ -158,7 +182,7 @@ export class PlayScreen {
       setText(byId("cover-title"), say(`cover.${cover}`));
       setText(byId("cover-text"), say(`cover.${cover}.text`));
       setText(byId("resume"), say(isElsewhere ? "cover.takeOver" : "play.resume"));
-      setText(byId("quit"), say(isElsewhere ? "cover.leave" : "play.quit"));
+      setText(byId("quit"), say(isElsewhere ? "cover.leave" : `play.quit.${this.#stage.kind}`));
     }
     if (cover === this.#cover) return;
     this.#cover = cover;

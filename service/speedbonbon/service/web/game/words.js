@@ -1,8 +1,10 @@
 import { translator } from "../ui/i18n.js";
+import { SCHOOL_WORDS } from "./school/words.js";
 
 /** @type {import("../ui/i18n.js").Dictionary} */
 export const WORDS = {
   en: {
+    ...SCHOOL_WORDS.en,
     "about.endless": "Play until the tray is full. It gets hotter, and the candy thicker.",
     "about.daily": "100 pairs, the same for everyone.",
     "about.practice": "Slower and unranked, with advice whenever you ask.",
@@ -32,7 +34,8 @@ export const WORDS = {
     "play.pause": "Pause",
     "play.advice": "Advice",
     "play.resume": "Play on",
-    "play.quit": "End the game",
+    "play.quit.run": "End the game",
+    "play.quit.lesson": "Leave the lesson",
     "play.ranked": "counts for the boards",
     "play.unranked": "does not count",
     "play.nextWave": "{candy} more in {count} pairs",
@@ -110,6 +113,7 @@ export const WORDS = {
     "error.other": "That did not work ({reason}).",
   },
   de: {
+    ...SCHOOL_WORDS.de,
     "about.endless": "Spiel, bis das Blech voll ist. Es wird heißer, und der Kandis dichter.",
     "about.daily": "100 Paare, für alle dieselben.",
     "about.practice": "Langsamer und ohne Wertung, mit Rat, wann immer du fragst.",
@@ -142,7 +146,8 @@ export const WORDS = {
     "play.pause": "Pause",
     "play.advice": "Rat",
     "play.resume": "Weiterspielen",
-    "play.quit": "Spiel beenden",
+    "play.quit.run": "Spiel beenden",
+    "play.quit.lesson": "Lektion verlassen",
     "play.ranked": "mit Wertung",
     "play.unranked": "ohne Wertung",
     "play.nextWave": "{candy} neue in {count} Paaren",

@@ -1,9 +1,11 @@
 import { fromBase64, toHex } from "../bytes.js";
 import { CLASSIC_1 } from "../engine/ruleset.js";
+import { lessonAdvice, listLessonsResponse } from "../school/messages.js";
 import { Connection } from "./connection.js";
 import { CallError } from "./errors.js";
 import * as read from "./messages.js";
 
+/** @import { Placement } from "../engine/pieces.js" */
 /** @import { Mode } from "../engine/ruleset.js" */
 /** @import { ReplayRecord } from "../replays/files.js" */
 /** @import { ConnectionOptions } from "./connection.js" */
@@ -75,6 +77,16 @@ export class Client {
   /** @param {{runId: string, log: Uint8Array}} request */
   getAdvice(request) {
     return this.call("RunService/GetAdvice", request).then(read.advice);
+  }
+
+  /** @param {Paging} request */
+  listLessons(request = {}) {
+    return this.call("SchoolService/ListLessons", request).then(listLessonsResponse);
+  }
+
+  /** @param {{lessonId: string, placements: Placement[]}} request */
+  getLessonAdvice(request) {
+    return this.call("SchoolService/GetLessonAdvice", request).then(lessonAdvice);
   }
 
   /** @param {{runId: string}} request */

@@ -69,6 +69,7 @@ export class Game {
     this.ruleset = ruleset;
     this.mode = mode;
     this.#source = "pairBlock" in seed ? seed : seededSource(seed);
+    this.board = this.#source.firstBoard ?? this.board;
   }
 
   get pairLimit() {

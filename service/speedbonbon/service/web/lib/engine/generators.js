@@ -11,6 +11,7 @@ import { Shake128 } from "./shake.js";
 
 /**
  * @typedef {object} Source Where a game gets its share of the streams. Indexes count from 0.
+ * @property {import("./board.js").Board} [firstBoard] In place of an empty one, for a lesson.
  * @property {number} pairsDealt
  * @property {(index: number) => Uint8Array} pairBlock
  * @property {(index: number) => Uint8Array} candyBlock

@@ -1,0 +1,36 @@
+/** A run's share of the play screen. */
+
+import { byId, setText } from "../ui/dom.js";
+import { client } from "../ui/identity.js";
+import { motiveInWords } from "./advisor.js";
+import { checkConnection } from "./connection.js";
+import { say } from "./words.js";
+
+/** @import { LiveRun } from "../lib/index.js" */
+
+/**
+ * @param {LiveRun} live
+ * @returns {import("./stage.js").Stage}
+ */
+export function runStage(live) {
+  const { runId, mode, eligible } = live.run;
+  async function counsel() {
+    const advice = await client.getAdvice({ runId, log: live.recorder.log });
+    return { advice, reason: () => motiveInWords(advice) };
+  }
+  return {
+    kind: "run",
+    live,
+    counsel: mode === "practice" ? counsel : null,
+    draw() {
+      setText(byId("mode-name"), say(`mode.${mode}`));
+      setText(byId("mode-stake"), say(eligible ? "play.ranked" : "play.unranked"));
+      setText(byId("connection"), live.error ? "" : checkConnection(live));
+    },
+    end() {
+      // A hidden tab gets no more frames, so the log goes now. The result tells of any failure.
+      live.submit().catch(() => {});
+      return live.recorder.game.ending === "completed";
+    },
+  };
+}

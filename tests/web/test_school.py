@@ -1,0 +1,161 @@
+"""The chain school, as a player meets it."""
+
+import pytest
+from playwright.sync_api import Page, expect
+
+from speedbonbon.engine.school import LESSONS, Attempt, Measure, State
+from speedbonbon.replays.school import advice_in
+from tests.web.playing import KEYS_TO_COLUMN, Finger, hold_time, pass_time, set_hidden
+
+LESSON = {lesson.id: lesson for lesson in LESSONS}
+LONGER_THAN_A_TURN_MS = 5000
+
+_BLOCK_STORAGE = """Object.defineProperty(globalThis, "localStorage", {
+  get() { throw new DOMException("blocked", "SecurityError"); },
+});"""
+
+
+@pytest.fixture
+def arrive(visit, server):
+    return lambda player, **options: visit(f"/#token={server.token(player)}", **options)
+
+
+def enter(page: Page) -> None:
+    hold_time(page)
+    page.locator("#mode-school .primary").click()
+
+
+def choose(page: Page, name: str) -> None:
+    page.locator("#lessons button").nth(list(LESSON).index(name)).click()
+    expect(page.locator("#board")).to_be_visible()
+
+
+def play_out(page: Page) -> None:
+    """No server watches a lesson's clock, so the time need not really pass."""
+    page.evaluate("(ms) => { heldMs += ms; }", LONGER_THAN_A_TURN_MS)
+    pass_time(page, 0)
+
+
+def drop(page: Page, *keys: str) -> None:
+    for key in (*keys, "Space"):
+        page.keyboard.press(key)
+    play_out(page)
+
+
+def solve(page: Page, name: str) -> None:
+    attempt = Attempt.start(LESSON[name])
+    while attempt.state is State.IN_PLAY:
+        placement = advice_in(attempt).advice.placement
+        drop(page, *"x" * placement.rotation, *KEYS_TO_COLUMN[placement.column])
+        attempt = attempt.after(placement)
+    expect(page.locator("#outcome h2")).to_have_text("Solved")
+
+
+def solved_titles(page: Page):
+    return page.locator("#lessons button:has(.mark) strong")
+
+
+def test_a_guest_goes_through_all_lessons_by_keys_and_starts_no_run(visit):
+    page = visit()
+    calls = []
+    page.on("request", lambda request: calls.append(request.url.rsplit(".v1.", 1)[-1]))
+    enter(page)
+    page.get_by_role("textbox").fill("Pupil")
+    page.keyboard.press("Enter")
+    expect(page.locator("#lessons strong")).to_have_text([lesson.title.en for lesson in LESSONS])
+
+    for lesson in LESSONS:
+        page.keyboard.press("Enter")
+        expect(page.locator("#lesson-tip")).to_have_text(lesson.tip.en)
+        solve(page, lesson.id)
+    page.keyboard.press("Enter")
+
+    expect(page.locator("#school-progress")).to_contain_text("all 12 lessons")
+    assert {call for call in calls if "Run" in call or "School" in call} == {
+        "SchoolService/ListLessons"
+    }
+
+
+def test_a_strayed_player_is_told_so_fails_and_gets_there_with_advice(arrive):
+    page = arrive("stray")
+    enter(page)
+    choose(page, "staircase")
+    expect(page.locator("#lesson-goal")).to_have_text("Set off a chain of 3 steps")
+    drop(page)
+    page.keyboard.press("r")
+    expect(page.locator("#advice")).to_contain_text("out of reach")
+    drop(page)
+    expect(page.locator("#outcome h2")).to_have_text("Not quite")
+    assert page.evaluate("localStorage.length") == 0
+
+    page.get_by_role("button", name="Try again").click()
+    drop(page)
+    page.get_by_role("button", name="Restart").click()
+    expect(page.locator("#pairs")).to_have_text("0")
+    unadvised = page.locator("#board").screenshot()
+    page.get_by_role("button", name="Advice").click()
+    expect(page.locator("#advice")).to_contain_text("The next pair can then set off a chain of 3")
+    assert page.locator("#board").screenshot() != unadvised
+    solve(page, "staircase")
+    expect(page.locator("#goal-reached")).to_have_text("3")
+
+
+def test_a_phone_plays_in_german_by_touch_and_remembers_it(arrive):
+    page = arrive("daumen", phone=True, locale="de-DE", viewport={"width": 360, "height": 600})
+    enter(page)
+    choose(page, "lay-it-flat")
+    expect(page.locator("#lesson-tip")).to_have_text(LESSON["lay-it-flat"].tip.de)
+    page.locator("#ask-advice").tap()
+    expect(page.locator("#advice")).to_contain_text("4×10×1 = 40 Punkte")
+    for part in ("#lesson", "#board", "#advice", "#to-lessons"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    finger = Finger(page)
+    finger.tap()
+    finger.swipe(30, 0, ms=300)
+    finger.flick_down()
+    play_out(page)
+    expect(page.locator("#outcome h2")).to_have_text("Geschafft")
+
+    page.reload()
+    expect(solved_titles(page)).to_have_text(["Quer legen"])
+    page.get_by_role("button", name="Zurück").tap()
+    expect(page.locator("#mode-school")).to_contain_text("1 Lektion geschafft.")
+
+
+def test_a_lesson_pauses_and_leaves_the_play_screen_fit_for_a_run(arrive):
+    page = arrive("wanderer")
+    enter(page)
+    choose(page, "four-pop")
+    set_hidden(page, True)
+    set_hidden(page, False)
+    page.get_by_role("button", name="Leave the lesson").click()
+    expect(page.locator("#school-progress")).to_have_text("0 of 12 lessons solved")
+    page.get_by_role("button", name="Back").click()
+
+    page.locator("#mode-endless .primary").click()
+    expect(page.locator("#heat")).to_be_visible()
+    for part in ("#lesson", "#restart", "#ask-advice", "#cover"):
+        expect(page.locator(part)).to_be_hidden()
+
+
+@pytest.mark.parametrize(
+    "script",
+    [_BLOCK_STORAGE, 'localStorage["speedbonbon/school/staircase"] = "{damaged";'],
+    ids=["blocked", "damaged"],
+)
+def test_bad_storage_does_not_keep_a_lesson_from_being_marked(arrive, script):
+    page = arrive("forgetful")
+    expect(page.locator("#mode-school")).to_be_visible()
+    page.add_init_script(script)
+    page.reload()
+    enter(page)
+    choose(page, "four-pop")
+    solve(page, "four-pop")
+    page.get_by_role("button", name="All lessons").click()
+
+    expect(solved_titles(page)).to_have_text(["Four pop"])
+
+
+def test_every_measure_has_its_words(visit):
+    words = visit().evaluate("import('/game/words.js').then((words) => words.WORDS.en)")
+    assert {f"school.goal.{measure.name}" for measure in Measure} <= words.keys()
