@@ -7,7 +7,6 @@ from itertools import pairwise
 import pytest
 
 from speedbonbon.engine import CLASSIC_1, Board, IllegalLock, Placement, Rotation, resolve
-from speedbonbon.engine.duel.rules import CANDY_POINTS
 from speedbonbon.engine.game import Foul
 from speedbonbon.engine.school import LESSONS, Attempt, Goal, Measure, State
 from speedbonbon.replays.school import advice_in
@@ -147,7 +146,7 @@ def test_first_chain_is_not_solved_by_a_mere_pop():
 
 
 def test_send_candy_takes_more_points_than_the_plainest_chain_earns():
-    needed = LESSON["send-candy"].goal.amount * CANDY_POINTS
+    needed = LESSON["send-candy"].goal.amount * CLASSIC_1.candy_points
     assert all(last_chain(solution).points >= needed for solution in solutions("send-candy"))
     assert any(len(last_chain(failure).steps) == 2 for failure in failures("send-candy"))
 
@@ -203,7 +202,7 @@ def test_the_big_chain_is_longer_than_the_advised_chain_of_any_other_lesson():
     [
         (Measure.BONBONS_POPPED, 4 + 8 + 8),
         (Measure.CHAIN_STEPS, 2),
-        (Measure.CANDY_SENT, (280 + 240 + 40) // CANDY_POINTS),
+        (Measure.CANDY_SENT, (280 + 240 + 40) // CLASSIC_1.candy_points),
         (Measure.CANDY_MELTED, 2),
         (Measure.ALL_CLEARS, 1),
         (Measure.COLOURS_AT_ONCE, 2),

@@ -21,7 +21,7 @@ from speedbonbon.replays import LogKind
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
-from speedbonbon.service.client import CallError, Moderator
+from speedbonbon.service.client import CallError, Moderator, Table
 from speedbonbon.service.clock import Instant
 from speedbonbon.service.config import load_settings
 from speedbonbon.service.keys import TOKEN_KEY, load_secret
@@ -30,6 +30,7 @@ from speedbonbon.v1 import replay_pb2
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 ENDLESS = "endless.classic-1.score"
+LADDER = "duel.classic-1.score"
 
 
 def berlin(text):
@@ -119,7 +120,8 @@ class Server:
     def client(self, player="p", role=Role.PLAYER):
         """A client that does not retry, so that a test sees every error."""
         if (player, role) not in self._clients:
-            client = Moderator(self.address, self.token(player, role), retry_seconds=0)
+            kind = Table if role is Role.TABLE else Moderator
+            client = kind(self.address, self.token(player, role), retry_seconds=0)
             self._clients[player, role] = client
         return self._clients[player, role]
 
@@ -130,6 +132,10 @@ class Server:
     @property
     def moderator(self):
         return self.client("moderator", Role.MODERATOR)
+
+    @property
+    def table(self):
+        return self.client("table", Role.TABLE)
 
     def game(self, run, pairs=12, kind=LogKind.INPUT, **options):
         """A simulated game of this run. No time passes."""

@@ -1,6 +1,8 @@
 """The statistics of a run."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from speedbonbon.engine.chain import Chain
 
@@ -27,3 +29,7 @@ class Tally:
             ripened=self.ripened + ripened,
             all_clears=self.all_clears + chain.is_all_clear,
         )
+
+
+def added_chains(all_counts: Iterable[Sequence[int]]) -> tuple[int, ...]:
+    return tuple(map(sum, zip_longest(*all_counts, fillvalue=0)))

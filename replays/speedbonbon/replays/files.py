@@ -11,7 +11,8 @@ import msgspec
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays import fields
 from speedbonbon.replays.duels import DuelRejection, DuelReplay, DuelResult
-from speedbonbon.replays.duels.records import DUEL, duel_of, duel_record, is_duel
+from speedbonbon.replays.duels.records import duel_of, duel_record, is_duel
+from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.records import Record, parse_records
 from speedbonbon.replays.text import InputError, name_of, read_text
 from speedbonbon.replays.verdict import Rejection, Result

@@ -1,6 +1,7 @@
 """What a replay comes to: a result, or a rejection."""
 
 from enum import StrEnum
+from typing import Final
 
 import msgspec
 
@@ -22,6 +23,9 @@ class Reason(StrEnum):
     # Only a duel gets these.
     UNFINISHED = "UNFINISHED"
     WINNER_MISMATCH = "WINNER_MISMATCH"
+
+
+DUEL_ONLY_REASONS: Final = (Reason.UNFINISHED, Reason.WINNER_MISMATCH)
 
 
 class Result(msgspec.Struct, frozen=True):

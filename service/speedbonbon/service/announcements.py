@@ -2,7 +2,16 @@
 
 import structlog
 
-from speedbonbon.service.facts import Decision, Erasure, Expiry, Fact, Judgement, Outage, Start
+from speedbonbon.service.facts import (
+    Decision,
+    DuelPart,
+    Erasure,
+    Expiry,
+    Fact,
+    Judgement,
+    Outage,
+    Start,
+)
 from speedbonbon.service.metrics import Metrics
 
 log = structlog.get_logger()
@@ -22,6 +31,18 @@ def announce(fact: Fact, metrics: Metrics) -> None:
                 score=fact.result and fact.result.score,
                 client_version=fact.client_version,
                 flags=[flag.signal for flag in fact.flags],
+            )
+        case DuelPart():
+            if fact.seat == 0 or fact.against:  # Once a match.
+                metrics.duels.labels(fact.status).inc()
+            log.info(
+                "duel judged",
+                run_id=fact.run_id,
+                player_id=fact.player_id,
+                status=fact.status,
+                reason=fact.duel_rejection and fact.duel_rejection.reason,
+                score=fact.result and fact.result.score,
+                client_version=fact.client_version,
             )
         case Start():
             metrics.runs_started.labels(fact.mode).inc()

@@ -9,6 +9,7 @@ from speedbonbon.service.boards.catalogue import Catalogue
 from speedbonbon.service.clock import Clock
 from speedbonbon.service.config import Settings
 from speedbonbon.service.days import Calendar
+from speedbonbon.service.duels import Duels
 from speedbonbon.service.errors import StartupError, Unavailable
 from speedbonbon.service.feed import Feed
 from speedbonbon.service.guests import Guests
@@ -70,7 +71,8 @@ class App:
         referee = Referee(ledger, self.projections, self.replayer, Judge(settings.policy))
         self.witness = Witness(ledger, self.replayer, metrics)
         self.runs = Runs(ledger, self.schedule, referee, self.witness)
-        self.decisions = Decisions(ledger, self.projections, self.runs, referee)
+        self.duels = Duels(ledger, self.replayer)
+        self.decisions = Decisions(ledger, self.projections, self.runs, self.duels, referee)
         self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)
         self.feed = Feed(ledger, self.projections)
         self.catalogue = Catalogue(ledger, settings.ruleset)

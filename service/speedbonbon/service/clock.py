@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from datetime import UTC, datetime
 from typing import Protocol
 
 import msgspec
@@ -42,3 +43,7 @@ def elapsed_ms(start: Instant, end: Instant) -> int:
 def steady_elapsed_ms(start: Instant, end: Instant) -> int | None:
     """The time that passed by the clock that cannot step, or None across a restart."""
     return end.steady_ms - start.steady_ms if start.boot == end.boot else None
+
+
+def utc_time(wall_ms: int) -> datetime:
+    return datetime.fromtimestamp(wall_ms / 1000, UTC)

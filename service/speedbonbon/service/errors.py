@@ -2,6 +2,9 @@
 
 from typing import ClassVar
 
+_MAX_REQUEST_ID_BYTES = 128
+_MAX_CLIENT_VERSION_BYTES = 64
+
 
 class ServiceError(Exception):
     """A refusal with a stable `reason` for programs and a message for people."""
@@ -84,6 +87,11 @@ def check_size(field: str, text: str, limit: int) -> None:
         raise InvalidArgument(
             "FIELD_TOO_LONG", f"`{field}` may have at most {limit} bytes.", field=field, limit=limit
         )
+
+
+def check_request(request_id: str, client_version: str) -> None:
+    check_size("request_id", request_id, _MAX_REQUEST_ID_BYTES)
+    check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
 
 
 def run_not_found(run_id: str) -> NotFound:

@@ -2,24 +2,46 @@
 
 import re
 import secrets
+from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
+from typing import ClassVar
 
 import msgspec
 
+from speedbonbon.engine.computer import Level
+from speedbonbon.engine.duel import HouseRules
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.duels.replay import DUEL, AnyMode, SetLogs
+from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult, as_run
 from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.service.clock import Instant
 from speedbonbon.service.evidence import Evidence
 
 RUN_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_KIND_DIGIT = 19
 
 
 def new_run_id(wall_ms: int) -> str:
     """A UUID of version 7. Its time prefix lets DuckDB find a run without an index."""
     time, noise = f"{wall_ms:012x}", secrets.token_hex(9)
     return f"{time[:8]}-{time[8:]}-7{noise[:3]}-8{noise[3:6]}-{noise[6:]}"
+
+
+def new_duel_id(wall_ms: int) -> str:
+    """Its fourth part begins with a 9 for a run's 8, and it ends with a 0 for a seat's 1 or 2."""
+    run_id = new_run_id(wall_ms)
+    return f"{run_id[:_KIND_DIGIT]}9{run_id[_KIND_DIGIT + 1 : -1]}0"
+
+
+def is_of_duel(some_id: str) -> bool:
+    """Whether it has the form of a match's id, or of a seat's run id."""
+    return bool(RUN_ID.fullmatch(some_id)) and some_id[_KIND_DIGIT] == "9" and some_id[-1] in "012"
+
+
+def seat_run_id(some_id: str, seat: int) -> str:
+    return f"{some_id[:-1]}{seat + 1}"
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -112,6 +134,60 @@ class Judgement(_Record, frozen=True):
         return outcome
 
 
+class DuelPart(_Record, frozen=True):
+    """A player's part in a match. It holds the whole match but for the other player's name.
+
+    So each player has a run of their own to rank, withdraw or erase, and the other's stays whole.
+    """
+
+    run_id: str
+    player_id: str
+    seat: int
+    against: Level | None
+    ruleset: str
+    house_rules: HouseRules
+    seeds: tuple[bytes, ...]
+    claimed_winner: int | None
+    day: date
+    judged_ms: int
+    request_hash: bytes
+    """A table's id of a match may name its players, so it is not kept."""
+    match_hash: bytes
+    engine_version: str
+    client_version: str = ""
+    duel_result: DuelResult | None = None
+    duel_rejection: DuelRejection | None = None
+
+    mode: ClassVar[AnyMode] = DUEL
+    eligible: ClassVar[bool] = True
+
+    @property
+    def duel_id(self) -> str:
+        return self.run_id[:-1] + "0"
+
+    @property
+    def status(self) -> Status:
+        return Status.VERIFIED if self.duel_result else Status.REJECTED
+
+    @property
+    def result(self) -> Result | None:
+        return as_run(self.duel_result, self.seat) if self.duel_result else None
+
+    def sets_with(self, packed: bytes | None) -> tuple[SetLogs, ...]:
+        """From what `packed_logs` gave. There are none if that has been dropped."""
+        logs = msgspec.msgpack.decode(packed, type=list[tuple[bytes, ...]]) if packed else ()
+        return tuple(map(SetLogs, self.seeds, logs))
+
+
+def packed_logs(sets: Iterable[SetLogs]) -> bytes:
+    """What the ledger keeps beside a `DuelPart`, in the place of a run's log."""
+    return msgspec.msgpack.encode([logs for _, logs in sets])
+
+
+Judged = Judgement | DuelPart
+"""What has a standing."""
+
+
 class Expiry(_Record, frozen=True):
     """Recorded, so that a clock that steps back cannot reopen the run."""
 
@@ -183,7 +259,7 @@ class Outage(_Record, frozen=True):
     to_ms: int
 
 
-Fact = Start | Append | Judgement | Expiry | Decision | Erasure | DayOpened | RulesetUsed | Outage
+Fact = Start | Append | Judged | Expiry | Decision | Erasure | DayOpened | RulesetUsed | Outage
 
 Change = tuple[int, Fact]
 """A fact and its number in commit order."""

@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from speedbonbon.service.errors import InvalidArgument, OutOfRange
-from speedbonbon.service.facts import Action, Decision, Erasure, Fact, Judgement, Status
+from speedbonbon.service.facts import Action, Decision, Erasure, Fact, Judged, Status, is_of_duel
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.store.projections import Projections
 from speedbonbon.service.summaries import EntryChange
@@ -13,11 +13,13 @@ _FACTS_AT_ONCE = 2048
 _MOST_FACTS_A_PAGE = 16 * _FACTS_AT_ONCE
 _BRINGING_A_RESULT = (Action.APPROVE, Action.RESTORE, Action.REJUDGE)
 
+Shown = Judged | Decision | Erasure
+
 
 class Item(NamedTuple):
     seq: int
-    fact: Judgement | Decision | Erasure
-    judgement: Judgement | None
+    fact: Shown
+    judgement: Judged | None
     """The result that it brings."""
     entries: list[EntryChange]
 
@@ -56,7 +58,7 @@ class Feed:
         """It may be empty and yet not the last, if it passes only facts that are not shown."""
         await self._projections.catch_up()
         end, until = self._projections.position, after
-        shown: list[tuple[int, Judgement | Decision | Erasure]] = []
+        shown: list[tuple[int, Shown]] = []
         while until < min(end, after + _MOST_FACTS_A_PAGE) and len(shown) < size:
             start, until = until, min(end, until + _FACTS_AT_ONCE)
             changes = await self._ledger.changes(start, until)
@@ -69,19 +71,22 @@ class Feed:
         items = [Item(seq, fact, await self._result_of(fact), entries[seq]) for seq, fact in shown]
         return Page(items, until, until >= end)
 
-    async def _result_of(self, fact: Judgement | Decision | Erasure) -> Judgement | None:
-        if isinstance(fact, Judgement):
+    async def _result_of(self, fact: Shown) -> Judged | None:
+        if isinstance(fact, Judged):
             return fact
         if isinstance(fact, Erasure) or fact.action not in _BRINGING_A_RESULT or not fact.run_id:
             return None
         if revision := fact.revision or self._projections.standings.rulings(fact.run_id).revision:
             return revision
+        if is_of_duel(fact.run_id):
+            parts = await self._ledger.duel(fact.run_id)
+            return next((part for part in parts if part.run_id == fact.run_id), None)
         run = await self._ledger.run(fact.run_id)
         return run.judgement if run else None
 
 
-def _if_shown(fact: Fact) -> Judgement | Decision | Erasure | None:
-    if isinstance(fact, Judgement):
+def _if_shown(fact: Fact) -> Shown | None:
+    if isinstance(fact, Judged):
         return fact if fact.status is Status.VERIFIED else None
     if isinstance(fact, Decision):
         return None if fact.action is Action.CLEAR else fact

@@ -95,7 +95,8 @@ class Housekeeping:
         if not FALLBACK_CAUSE and (await app.database.read(read_meta)).get("unscreened") == "1":
             days = (app.ledger.today() - ago * ONE_DAY for ago in range(7))
             for board in {board for day in days for board in app.catalogue.boards(day)}:
-                await app.decisions.screen_the_top(board)
+                if not board.is_ladder:
+                    await app.decisions.screen_the_top(board)
         await app.database.write(lambda db: write_meta(db, unscreened=int(bool(FALLBACK_CAUSE))))
 
     async def _look_at_the_disk(self) -> None:

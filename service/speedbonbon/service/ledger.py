@@ -10,6 +10,7 @@ from speedbonbon.service.facts import (
     Append,
     Change,
     Decision,
+    DuelPart,
     Erasure,
     Fact,
     Judgement,
@@ -74,6 +75,19 @@ class Ledger(Protocol):
         `seen` is the latest change among which the run's boards were looked for.
         """
 
+    async def add_duel(
+        self, parts: Sequence[DuelPart], logs: bytes, firsts: Sequence[Fact]
+    ) -> Sequence[DuelPart]:
+        """Store a match, unless its request has stored one before. Return the stored one."""
+
+    async def duel(self, some_id: str) -> list[DuelPart]:
+        """What is left of the match with this id, or with this run."""
+
+    async def duels_of(
+        self, player_id: str, *, before: int | None, limit: int
+    ) -> list[tuple[int, list[DuelPart]]]:
+        """Newest first, as `runs_of`."""
+
     async def expire(self, run_id: str) -> None: ...
 
     async def decide(self, decision: Decision) -> None: ...
@@ -84,7 +98,7 @@ class Ledger(Protocol):
     async def run(self, run_id: str) -> StoredRun | None: ...
 
     async def log(self, run_id: str) -> bytes | None:
-        """A judged run's log, unless it has been dropped."""
+        """A judged run's log, or all the logs of a duel's run, unless it has been dropped."""
 
     async def appends(self, run_id: str) -> list[tuple[Append, bytes]]: ...
 

@@ -9,7 +9,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
-from speedbonbon.replays.verdict import Reason
+from speedbonbon.replays.verdict import DUEL_ONLY_REASONS, Reason
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.facts import Judgement, Start, Status
 from speedbonbon.service.version_labels import VersionLabels
@@ -74,7 +74,7 @@ class Metrics:
         outcomes: list[tuple[Status, Reason | None]] = [
             (Status.VERIFIED, None),
             (Status.HELD, None),
-            *((Status.REJECTED, reason) for reason in Reason),
+            *((Status.REJECTED, reason) for reason in Reason if reason not in DUEL_ONLY_REASONS),
         ]
         # All series exist from the start, or `rate` would miss the first of each kind.
         self._verdicts = {
@@ -82,6 +82,9 @@ class Metrics:
             for mode in Mode
             for status, reason in outcomes
         }
+        self.duels = self._counter("duels", "Matches stored.", "status")
+        for status in (Status.VERIFIED, Status.REJECTED):
+            self.duels.labels(status)
 
     def count_verdict(self, judgement: Judgement) -> None:
         reason = judgement.rejection.reason if judgement.rejection else None

@@ -2,8 +2,12 @@
 
 import base64
 import zlib
+from collections.abc import Sequence
+from typing import NamedTuple, TypeVar
 
 from speedbonbon.service.errors import InvalidArgument
+
+T = TypeVar("T")
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
@@ -41,6 +45,26 @@ def number_token(scope: str, number: int) -> str:
 
 def read_number_token(scope: str, token: str) -> int | None:
     return int.from_bytes(read_token(scope, token, 7)) if token else None
+
+
+class Paging(NamedTuple):
+    """For a list of the ledger's, newest first."""
+
+    scope: str
+    before: int | None
+    limit: int
+    """One more than the page takes, which tells whether there is another."""
+
+    @classmethod
+    def of(cls, scope: str, wanted_size: int, token: str) -> "Paging":
+        limit = page_size(wanted_size) + 1
+        return cls(scope, read_number_token(scope, token), limit)
+
+    def page(self, found: Sequence[tuple[int, T]]) -> tuple[list[T], str]:
+        """The page, and the token of the next."""
+        shown = found[: self.limit - 1]
+        token = number_token(self.scope, shown[-1][0]) if len(found) > len(shown) else ""
+        return [item for _, item in shown], token
 
 
 def _check(scope: str, position: bytes) -> bytes:

@@ -29,6 +29,11 @@ class Register:
         elif isinstance(fact, Outage):
             insort(self._outages, fact, key=_end_ms)
 
+    def first_use_of(self, ruleset: Ruleset) -> list[Fact]:
+        """What must be stored with a game under this ruleset, if it is the first."""
+        is_new = ruleset.id not in self.rulesets
+        return [RulesetUsed(ruleset.id, definition_of(ruleset))] if is_new else []
+
     def outages_after(self, wall_ms: int) -> list[Outage]:
         return self._outages[bisect_right(self._outages, wall_ms, key=_end_ms) :]
 

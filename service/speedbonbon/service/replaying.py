@@ -36,6 +36,7 @@ class Replayer:
         self._checks = Workers("long checks", metrics, threads=1, limit=16)
         self.screenings = Workers("screenings", metrics, threads=1, limit=512)
         self.advice = Workers("advice", metrics, threads=1, limit=64)
+        self.duels = Workers("duels", metrics, threads=1, limit=64)
 
     def ruleset(self, name: str) -> Ruleset:
         """The ruleset of this id, or for an empty one the ruleset of new runs."""
@@ -59,5 +60,6 @@ class Replayer:
         return await (self._long if ranked else self._checks).run(timed)
 
     def close(self) -> None:
-        for workers in (self._short, self._long, self._checks, self.screenings, self.advice):
+        replays = self._short, self._long, self._checks
+        for workers in (*replays, self.screenings, self.advice, self.duels):
             workers.close()

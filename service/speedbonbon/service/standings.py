@@ -17,7 +17,7 @@ class Standing(StrEnum):
     REJECTED = "rejected"
 
 
-class Judged(Protocol):
+class Rankable(Protocol):
     @property
     def run_id(self) -> str: ...
     @property
@@ -43,7 +43,7 @@ class Rulings:
     def held_by_screening(self) -> bool:
         return self.screening is not None and self.screening.action is Action.HOLD
 
-    def hold(self, run: Judged) -> bool:
+    def hold(self, run: Rankable) -> bool:
         held = (self.revision or run).status is Status.HELD or self.held_by_screening
         return held and not self.approved
 
@@ -100,7 +100,7 @@ class Standings:
     def is_banned(self, player_id: str) -> bool:
         return bool(self.banned) and self.player_key(player_id) in self.banned
 
-    def supposing(self, decision: Decision, history: Iterable[Judged]) -> "Standings":
+    def supposing(self, decision: Decision, history: Iterable[Rankable]) -> "Standings":
         """The standings of one player's runs, as this decision would leave them."""
         trial = Standings(
             self.player_key,
@@ -113,7 +113,7 @@ class Standings:
     def rulings(self, run_id: str) -> Rulings:
         return self.by_run.get(run_id, _NO_RULINGS)
 
-    def of(self, run: Judged) -> Standing:
+    def of(self, run: Rankable) -> Standing:
         rulings = self.rulings(run.run_id)
         run = rulings.revision or run
         if run.status is Status.REJECTED:

@@ -9,21 +9,18 @@ from msgspec.structs import replace
 
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import Mode, Ruleset
+from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.service.config import Settings
 from speedbonbon.service.errors import (
     FailedPrecondition,
     InvalidArgument,
     ResourceExhausted,
-    check_size,
+    check_request,
 )
 from speedbonbon.service.evidence import Evidence
-from speedbonbon.service.facts import DayOpened, Fact, RulesetUsed, Start, StoredRun, new_run_id
+from speedbonbon.service.facts import DayOpened, Fact, Start, StoredRun, new_run_id
 from speedbonbon.service.ledger import Attempt, Ledger, PlayerState
-from speedbonbon.service.register import definition_of
 from speedbonbon.service.schedule import Schedule
-
-_MAX_REQUEST_ID_BYTES = 128
-_MAX_CLIENT_VERSION_BYTES = 64
 
 
 def daily_seed(secret: bytes, ruleset: str, day: date) -> bytes:
@@ -61,8 +58,7 @@ class Starter:
         *,
         validate_only: bool = False,
     ) -> StoredRun:
-        check_size("request_id", request_id, _MAX_REQUEST_ID_BYTES)
-        check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
+        check_request(request_id, client_version)
 
         def admit(player: PlayerState) -> tuple[Start, list[Fact]]:
             self._check_no_open_daily(player, mode)
@@ -106,7 +102,7 @@ class Starter:
             )
         return run
 
-    def required_evidence(self, mode: Mode, day: date) -> Evidence:
+    def required_evidence(self, mode: AnyMode, day: date) -> Evidence:
         if mode is Mode.DAILY:
             opened = self._ledger.register.days.get(day)
             return opened.required if opened else self._settings.daily_evidence
@@ -118,9 +114,7 @@ class Starter:
         required = self.required_evidence(mode, today)
         if mode is Mode.DAILY and (opened := register.days.get(today)):
             return _Game(opened.ruleset, opened.seed, required), []
-        firsts: list[Fact] = []
-        if ruleset not in register.rulesets:
-            firsts.append(RulesetUsed(ruleset, definition_of(self._ruleset)))
+        firsts = register.first_use_of(self._ruleset)
         if mode is not Mode.DAILY:
             return _Game(ruleset, secrets.token_bytes(SEED_BYTES), required), firsts
         seed, now_ms = daily_seed(self._daily_secret, ruleset, today), player.now.wall_ms

@@ -3,19 +3,21 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from datetime import date
-from itertools import zip_longest
 from typing import NamedTuple
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.engine.tally import added_chains
+from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.service.days import ONE_DAY
 from speedbonbon.service.standings import Standing, Standings
 from speedbonbon.service.summaries import Summary, as_revised
 
 
 class Totals(NamedTuple):
-    runs: Counter[Mode]
+    runs: Counter[AnyMode]
+    duels: int
     best_daily_score: int
-    chains: list[int]
+    chains: tuple[int, ...]
     pairs: int
     play_ms: int
     all_clears: int
@@ -25,13 +27,15 @@ class Totals(NamedTuple):
 
 def totals_of(history: Iterable[Summary], standings: Standings, today: date) -> Totals:
     standing = (Standing.RANKED, Standing.UNRANKED)
-    runs = [run for run in as_revised(history, standings) if standings.of(run) in standing]
+    counted = [run for run in as_revised(history, standings) if standings.of(run) in standing]
+    runs = [run for run in counted if run.mode != DUEL]
     dailies = [run for run in runs if run.mode is Mode.DAILY and run.eligible]
     streaks = _streaks({run.day for run in dailies})
     return Totals(
         runs=Counter(run.mode for run in runs),
+        duels=len(counted) - len(runs),
         best_daily_score=max((run.score for run in dailies), default=0),
-        chains=[sum(counts) for counts in zip_longest(*(r.chains for r in runs), fillvalue=0)],
+        chains=added_chains(run.chains for run in runs),
         pairs=sum(run.pairs for run in runs),
         play_ms=sum(run.play_ms for run in runs),
         all_clears=sum(run.all_clears for run in runs),

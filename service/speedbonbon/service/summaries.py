@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from speedbonbon.engine.ruleset import Mode
-from speedbonbon.service.boards.index import Entry, pack
+from speedbonbon.replays.duels.replay import AnyMode
+from speedbonbon.service.boards.index import Entry, added_up, pack
 from speedbonbon.service.boards.names import Board, boards_of
-from speedbonbon.service.facts import Judgement, Status
+from speedbonbon.service.facts import Judged, Status
 from speedbonbon.service.standings import Standing, Standings
 
 
@@ -15,7 +15,7 @@ class Summary(NamedTuple):
     seq: int
     player_id: str
     run_id: str
-    mode: Mode
+    mode: AnyMode
     ruleset: str
     day: date
     eligible: bool
@@ -45,7 +45,7 @@ class Summary(NamedTuple):
         )
 
 
-def summary_of(seq: int, run: Judgement) -> Summary:
+def summary_of(seq: int, run: Judged) -> Summary:
     result = run.result
     return Summary(
         seq,
@@ -73,13 +73,16 @@ def as_revised(runs: Iterable[Summary], standings: Standings) -> Iterator[Summar
 
 
 def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
-    """One player's entry on each board."""
+    """One player's entry on each board, from their runs in the order of the verdicts."""
     best: dict[Board, Entry] = {}
     for run in as_revised(history, standings):
         if standings.of(run) is Standing.RANKED:
             for board in run.boards:
-                rivals = (run.entry, best.get(board, run.entry))
-                best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
+                if board.is_ladder:
+                    best[board] = added_up(best.get(board), run.entry)
+                else:
+                    rivals = (run.entry, best.get(board, run.entry))
+                    best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
     return best
 
 

@@ -6,10 +6,9 @@ from typing import Final
 import msgspec
 from msgspec.structs import replace
 
-from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Between, Ruleset
+from speedbonbon.engine.ruleset import NEVER, Between, Ruleset
 
 SEATS: Final = (0, 1)
-CANDY_POINTS: Final = CLASSIC_1.candy_points
 
 _BOUNDS = {"sets_to_win": Between(1, 3), "colours": Between(4, 5), "stake": Between(0, 2**63 - 1)}
 _RIPENINGS = (2, 3, 4, NEVER)

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from speedbonbon.engine.chain import Chain
-from speedbonbon.engine.duel.rules import CANDY_POINTS
+from speedbonbon.engine.ruleset import CLASSIC_1
 
 
 class Measure(StrEnum):
@@ -25,7 +25,7 @@ class Measure(StrEnum):
                 return max((len(chain.steps) for chain in chains), default=0)
             case Measure.CANDY_SENT:
                 # As in a duel: the remainder carries over, and an all clear earns nothing.
-                return sum(chain.points for chain in chains) // CANDY_POINTS
+                return sum(chain.points for chain in chains) // CLASSIC_1.candy_points
             case Measure.CANDY_MELTED:
                 return sum(chain.melted for chain in chains)
             case Measure.ALL_CLEARS:

@@ -8,6 +8,7 @@ from typing import Annotated, Final, NamedTuple, get_args, get_origin
 import msgspec
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
+from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.fairplay.policy import Policy, Rule
 from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.log import without_keys
@@ -20,18 +21,21 @@ _FLAG = (
 
 _Text = Annotated[str, "VARCHAR"]
 _OptionalText = Annotated[str | None, "VARCHAR"]
+_Integer = Annotated[int, "BIGINT"]
 _OptionalInteger = Annotated[int | None, "BIGINT"]
 _Boolean = Annotated[bool, "BOOLEAN"]
+_OptionalBoolean = Annotated[bool | None, "BOOLEAN"]
+_Date = Annotated[date, "DATE"]
 _Time = Annotated[datetime, "TIMESTAMPTZ"]
 
 
 class RunRow(msgspec.Struct, kw_only=True, gc=False):
     """A row of `runs` but for its log. Each field has its SQL type."""
 
-    verdict_seq: Annotated[int, "BIGINT"]
+    verdict_seq: _Integer
     run_id: _Text
     player_id: _Text
-    day: Annotated[date, "DATE"]
+    day: _Date
     mode: Annotated[Mode, "VARCHAR"]
     ruleset: _Text
     eligible: _Boolean
@@ -78,9 +82,78 @@ class ArchivedRun(NamedTuple):
     """The source of its chains; empty for a rejected run."""
 
 
-ROW_COLUMNS: Final[dict[str, str]] = {
-    field.name: get_args(field.type)[1] for field in msgspec.structs.fields(RunRow)
-}
+class DuelRow(msgspec.Struct, kw_only=True, gc=False):
+    """A row of `duels`: one player's part in a match."""
+
+    verdict_seq: _Integer
+    run_id: _Text
+    duel_id: _Text
+    player_id: _Text
+    seat: _Integer
+    computer: _OptionalText
+    day: _Date
+    ruleset: _Text
+    judged_at: _Time
+    client_version: _Text
+    engine_version: _Text
+
+    sets_to_win: _Integer
+    ripening_pairs: _Integer
+    colours: _Integer
+    heat: _Text
+    stake: _Integer
+
+    standing: _Text
+    status: _Text
+    reason: _OptionalText = None
+    rejected_set: _OptionalInteger = None
+    rejected_seat: _OptionalInteger = None
+    rejected_pair: _OptionalInteger = None
+
+    won: _OptionalBoolean = None
+    sets_won: _OptionalInteger = None
+    sets_lost: _OptionalInteger = None
+    longest_chain: _OptionalInteger = None
+    ladder_points: _OptionalInteger = None
+    working: _OptionalText = None
+    replay: _OptionalText
+
+
+class SetRow(msgspec.Struct, kw_only=True, gc=False):
+    """A row of `duel_sets`: one player's side of a set."""
+
+    verdict_seq: _Integer
+    run_id: _Text
+    duel_id: _Text
+    day: _Date
+    set_number: _Integer
+    won: _OptionalBoolean
+    play_ms: _Integer
+    score: _Integer
+    pairs: _Integer
+    longest_chain: _Integer
+    chains: Annotated[tuple[int, ...], "BIGINT[]"]
+    popped: _Integer
+    melted: _Integer
+    ripened: _Integer
+    all_clears: _Integer
+    candy_sent: _Integer
+    candy_cancelled: _Integer
+    candy_wiped: _Integer
+    candy_dropped: _Integer
+
+
+class ArchivedDuel(NamedTuple):
+    row: DuelRow
+    sets: list[SetRow]
+
+
+def _columns_of(row: type[msgspec.Struct]) -> dict[str, str]:
+    return {field.name: get_args(field.type)[1] for field in msgspec.structs.fields(row)}
+
+
+ROW_COLUMNS: Final = _columns_of(RunRow)
+DUEL_COLUMNS: Final = {Table.DUELS: _columns_of(DuelRow), Table.DUEL_SETS: _columns_of(SetRow)}
 CHAIN_COLUMNS: Final = {
     "run_id": "VARCHAR",
     "verdict_seq": "BIGINT",
@@ -98,7 +171,9 @@ RULESET_COLUMNS: Final = {
     if field.name != "id"
 }
 
-FORMAT: Final = zlib.crc32(repr((ROW_COLUMNS, CHAIN_COLUMNS, RULESET_COLUMNS)).encode())
+FORMAT: Final = zlib.crc32(
+    repr((ROW_COLUMNS, CHAIN_COLUMNS, RULESET_COLUMNS, *DUEL_COLUMNS.values())).encode()
+)
 """Changes with the columns. An archive is then written afresh, so all its files are alike."""
 
 

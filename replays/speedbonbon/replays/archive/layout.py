@@ -11,6 +11,13 @@ RULESETS_FILE: Final = "rulesets.parquet"
 class Table(StrEnum):
     RUNS = "runs"
     CHAINS = "chains"
+    DUELS = "duels"
+    DUEL_SETS = "duel_sets"
+
+    @property
+    def details(self) -> "Table":
+        """The table whose rows belong to this one's, and are kept in parts of the same names."""
+        return {Table.RUNS: Table.CHAINS, Table.DUELS: Table.DUEL_SETS}[self]
 
     def files(self, folder: Path) -> list[Path]:
         return sorted((folder / self).glob("*/*.parquet"))
@@ -21,7 +28,7 @@ class Table(StrEnum):
 
 
 class Part(NamedTuple):
-    """A file of each table. It has the day's runs from this verdict on, up to the next part."""
+    """A file of a table and one of its details. It has the day's verdicts from this one on."""
 
     day: date
     first_seq: int
@@ -34,6 +41,6 @@ class Part(NamedTuple):
         return folder / table / self.day.isoformat() / f"{self.first_seq:012}.parquet"
 
 
-def parts_of(folder: Path, day: date) -> list[Part]:
-    # By the chains, which are written first: a part that a crash left half made still counts.
-    return sorted(map(Part.of, (folder / Table.CHAINS / day.isoformat()).glob("*.parquet")))
+def parts_of(folder: Path, day: date, table: Table = Table.RUNS) -> list[Part]:
+    # By the details, which are written first: a part that a crash left half made still counts.
+    return sorted(map(Part.of, (folder / table.details / day.isoformat()).glob("*.parquet")))

@@ -16,6 +16,7 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.archive.columns import DUEL_COLUMNS
 from speedbonbon.replays.archive.layout import RULESETS_FILE, Table
 from speedbonbon.replays.text import InputError, name_of, printable
 
@@ -39,6 +40,12 @@ def snapshot(folder: Path) -> Iterator[DuckDBPyConnection]:
     # In the reverse order of writing, so that every run has its chains and its ruleset.
     with reading(runs=run_files(folder)) as db, contextlib.ExitStack() as held:
         _add_view(db, held, "chains", Table.CHAINS.files(folder))
+        for table, columns in DUEL_COLUMNS.items():
+            if found := table.files(folder):
+                _add_view(db, held, table, found)
+            else:  # The archive of a release without duels.
+                nulls = ", ".join(f"NULL::{type_} AS {name}" for name, type_ in columns.items())
+                db.execute(f"CREATE VIEW {table} AS SELECT {nulls} WHERE false")
         _add_view(db, held, "rulesets", [folder / RULESETS_FILE])
         db.execute((files(__package__) / "views.sql").read_text())
         yield db

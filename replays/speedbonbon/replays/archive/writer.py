@@ -13,7 +13,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import duckdb
 import msgspec
@@ -22,12 +22,16 @@ from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.chains import chains_of
 from speedbonbon.replays.archive.columns import (
     CHAIN_COLUMNS,
+    DUEL_COLUMNS,
     ROW_COLUMNS,
     RULESET_COLUMNS,
+    ArchivedDuel,
     ArchivedRun,
 )
 from speedbonbon.replays.archive.durable import replacing, sync
 from speedbonbon.replays.archive.layout import RULESETS_FILE, Part, Table, parts_of
+
+_A = TypeVar("_A", ArchivedRun, ArchivedDuel)
 
 PART_RUNS = 10_000
 PART_BYTES: Final = 32 * 2**20
@@ -64,6 +68,7 @@ class ArchiveWriter:
                 shutil.rmtree(day)
                 sync(day.parent)
         self._stage([])
+        self._stage_duels([])
         for table in Table:
             self._write(table.empty_file(self._folder), f"FROM new_{table}")
         self.put_rulesets([])
@@ -76,14 +81,14 @@ class ArchiveWriter:
             _json(list(rulesets)),
         )
 
-    def by_part(self, runs: Iterable[ArchivedRun]) -> dict[Part, list[ArchivedRun]]:
+    def by_part(self, runs: Iterable[_A], table: Table = Table.RUNS) -> dict[Part, list[_A]]:
         """Where each run belongs. Runs must come here in the order of their verdicts."""
-        by_day: defaultdict[date, list[ArchivedRun]] = defaultdict(list)
+        by_day: defaultdict[date, list[_A]] = defaultdict(list)
         for run in runs:
             by_day[run.row.day].append(run)
-        by_part: defaultdict[Part, list[ArchivedRun]] = defaultdict(list)
+        by_part: defaultdict[Part, list[_A]] = defaultdict(list)
         for day, of_day in by_day.items():
-            parts = self._parts_for(day, [run.row.verdict_seq for run in of_day])
+            parts = self._parts_for(table, day, [run.row.verdict_seq for run in of_day])
             firsts = [part.first_seq for part in parts]
             for run in of_day:
                 # The first part also takes any run that is older than its name says.
@@ -93,14 +98,11 @@ class ArchiveWriter:
     def put(self, part: Part, runs: Sequence[ArchivedRun]) -> None:
         """Add the runs to the part, or replace what it has of them."""
         self._stage(runs)
-        # The chains first, so that whoever sees a run can find its chains.
-        for table in (Table.CHAINS, Table.RUNS):
-            file, query = part.file(self._folder, table), f"FROM new_{table}"
-            if file.exists():
-                kept = f"FROM {_FILES} ANTI JOIN new_runs USING (verdict_seq)"
-                self._write(file, f"{kept} UNION ALL {query}", _pattern(file))
-            else:
-                self._write(file, query)
+        self._put_staged(part, Table.RUNS)
+
+    def put_duels(self, part: Part, duels: Sequence[ArchivedDuel]) -> None:
+        self._stage_duels(duels)
+        self._put_staged(part, Table.DUELS)
 
     def files_with(self, run_ids: Sequence[str]) -> list[Path]:
         condition = "run_id IN (SELECT unnest($2::VARCHAR[]))"
@@ -120,10 +122,15 @@ class ArchiveWriter:
         return self._distinct("verdict_seq", list(filter(Path.exists, files)), "seed IS NULL")
 
     def rejected(self, since: datetime, before: datetime) -> list[int]:
-        """The verdicts of the runs that were judged in this time and stand rejected."""
+        """The verdicts of the runs and duels that were judged in this time and stand rejected."""
         condition = "status = 'rejected' AND judged_at >= $2 AND judged_at < $3"
-        files = Table.RUNS.files(self._folder)
-        return self._distinct("verdict_seq", files, condition, since, before)
+        return sorted(
+            seq
+            for table in (Table.RUNS, Table.DUELS)
+            for seq in self._distinct(
+                "verdict_seq", table.files(self._folder), condition, since, before
+            )
+        )
 
     @cached_property
     def _db(self) -> duckdb.DuckDBPyConnection:
@@ -135,12 +142,22 @@ class ArchiveWriter:
         }
         return self._opened.enter_context(duckdb.connect(config=config))
 
-    def _parts_for(self, day: date, seqs: Sequence[int]) -> list[Part]:
+    def _put_staged(self, part: Part, main: Table) -> None:
+        # The details first, so that whoever sees a run can find its chains.
+        for table in (main.details, main):
+            file, query = part.file(self._folder, table), f"FROM new_{table}"
+            if file.exists():
+                kept = f"FROM {_FILES} ANTI JOIN new_{main} USING (verdict_seq)"
+                self._write(file, f"{kept} UNION ALL {query}", _pattern(file))
+            else:
+                self._write(file, query)
+
+    def _parts_for(self, table: Table, day: date, seqs: Sequence[int]) -> list[Part]:
         """The day's parts, and a new one if these verdicts need it."""
-        parts = parts_of(self._folder, day)
+        parts = parts_of(self._folder, day, table)
         if not parts:
             return [Part(day, seqs[0])]
-        last = parts[-1].file(self._folder, Table.RUNS)
+        last = parts[-1].file(self._folder, table)
         if last.exists():
             held = self._distinct("verdict_seq", [last], "true")
             if len(held) >= PART_RUNS or last.stat().st_size >= PART_BYTES:
@@ -149,13 +166,8 @@ class ArchiveWriter:
         return parts
 
     def _stage(self, runs: Sequence[ArchivedRun]) -> None:
-        """Fill `new_runs` and `new_chains`. JSON is the quickest way in for wide, nested rows."""
-        self._db.execute("CREATE OR REPLACE TABLE incoming (fields VARCHAR, log BLOB)")
-        appender = self._db.appender("incoming")
-        for first in range(0, len(runs), _ROWS_PER_APPEND):
-            some = runs[first : first + _ROWS_PER_APPEND]
-            appender.append_rows([(_json(run.row), run.log) for run in some])
-        appender.flush()
+        """Fill `new_runs` and `new_chains`."""
+        self._fill_incoming([(run.row, run.log) for run in runs])
         self._db.register("turns", chains_of(runs))
         chain_columns = (f"{name}::{type_} AS {name}" for name, type_ in CHAIN_COLUMNS.items())
         self._db.execute(
@@ -167,6 +179,27 @@ class ArchiveWriter:
                 FROM turns JOIN (SELECT verdict_seq, run_id, day FROM new_runs) USING (verdict_seq)
             """
         )
+
+    def _stage_duels(self, duels: Sequence[ArchivedDuel]) -> None:
+        rows: dict[Table, Sequence[msgspec.Struct]] = {
+            Table.DUELS: [duel.row for duel in duels],
+            Table.DUEL_SETS: [row for duel in duels for row in duel.sets],
+        }
+        for table, columns in DUEL_COLUMNS.items():
+            self._fill_incoming([(row, None) for row in rows[table]])
+            self._db.execute(
+                f"CREATE OR REPLACE TABLE new_{table} AS "
+                f"SELECT unnest(from_json(fields, '{_json(columns)}')) FROM incoming"
+            )
+
+    def _fill_incoming(self, rows: Sequence[tuple[msgspec.Struct, bytes | None]]) -> None:
+        """JSON is the quickest way in for wide, nested rows."""
+        self._db.execute("CREATE OR REPLACE TABLE incoming (fields VARCHAR, log BLOB)")
+        appender = self._db.appender("incoming")
+        for first in range(0, len(rows), _ROWS_PER_APPEND):
+            some = rows[first : first + _ROWS_PER_APPEND]
+            appender.append_rows([(_json(row), log) for row, log in some])
+        appender.flush()
 
     def _write(self, file: Path, query: str, *parameters: object) -> None:
         with self.replacing(file) as draft:

@@ -3,7 +3,7 @@
 import base64
 import reprlib
 from collections.abc import Callable, Mapping
-from typing import Any, Final, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -11,12 +11,10 @@ from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import Heat, HouseRules
 from speedbonbon.engine.ruleset import NEVER, Ruleset
 from speedbonbon.replays import fields
-from speedbonbon.replays.duels.replay import Contestant, DuelReplay, SetLogs
+from speedbonbon.replays.duels.replay import DUEL, Contestant, DuelReplay, SetLogs
 from speedbonbon.replays.records import Record
 
 _T = TypeVar("_T")
-
-DUEL: Final = "duel"
 
 _HOUSE_RULES = {
     spelling: name

@@ -1,13 +1,18 @@
 """All that it takes to play a match again."""
 
 from dataclasses import dataclass
-from typing import Final, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel.rules import SEATS, HouseRules
 from speedbonbon.engine.generators import SEED_BYTES
-from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.log import MAX_LOG_BYTES
+
+DUEL: Final = "duel"
+"""Stands where a solo run has its mode."""
+
+AnyMode = Mode | Literal["duel"]
 
 MAX_SETS: Final = 100
 """Five decide any match, but a set can count for nobody."""

@@ -7,8 +7,10 @@ import msgspec
 from speedbonbon.engine.duel import Duel, LadderPoints
 from speedbonbon.engine.duel.rules import SEATS
 from speedbonbon.engine.duel.seat import Seat
+from speedbonbon.engine.game import Ending
+from speedbonbon.engine.tally import added_chains
 from speedbonbon.replays.duels.replay import Contestant
-from speedbonbon.replays.verdict import Reason
+from speedbonbon.replays.verdict import Reason, Result
 
 
 class Side(msgspec.Struct, frozen=True):
@@ -71,6 +73,25 @@ def result_of(duel: Duel, winner: int, contestants: Sequence[Contestant]) -> Due
         for played in duel.sets
     )
     return DuelResult(winner, tuple(map(seat_result, SEATS)), tuple(sets))
+
+
+def as_run(result: DuelResult, seat: int) -> Result:
+    """One seat's totals of all sets, with its ladder points for a score."""
+    sides, points = [played.seats[seat] for played in result.sets], result.seats[seat].ladder_points
+    return Result(
+        score=points.total if points else 0,
+        pairs=sum(side.pairs for side in sides),
+        ending=Ending.COMPLETED if result.winner == seat else Ending.TOPPED_OUT,
+        play_ms=sum(played.play_ms for played in result.sets),
+        pauses=0,
+        paused_ms=0,
+        chains=added_chains(side.chains for side in sides),
+        popped=sum(side.popped for side in sides),
+        melted=sum(side.melted for side in sides),
+        ripened=sum(side.ripened for side in sides),
+        all_clears=sum(side.all_clears for side in sides),
+        board=sides[-1].board,
+    )
 
 
 def _side(seat: Seat) -> Side:

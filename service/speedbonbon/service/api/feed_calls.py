@@ -4,11 +4,12 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 
+from speedbonbon.service.api import duel_messages
 from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller
 from speedbonbon.service.errors import Unavailable, overloaded
-from speedbonbon.service.facts import Action, Decision, Erasure
+from speedbonbon.service.facts import Action, Decision, DuelPart, Erasure
 from speedbonbon.service.feed import Item
 from speedbonbon.service.paging import page_size
 from speedbonbon.v1 import leaderboard_pb2 as pb
@@ -77,12 +78,17 @@ class FeedCalls:
             if isinstance(fact, Decision):
                 change.kind, at_ms = _KINDS[fact.action], fact.decided_ms
             else:
-                change.kind, at_ms = pb.Change.VERIFIED, fact.judged_ms
+                kind = pb.Change.DUEL_VERIFIED if isinstance(fact, DuelPart) else pb.Change.VERIFIED
+                change.kind, at_ms = kind, fact.judged_ms
         change.change_time.CopyFrom(timestamp(at_ms))
-        if run and run.result:
+        if run and (result := run.result):
             change.mode, change.ruleset, change.day = MODES[run.mode], run.ruleset, str(run.day)
             change.eligible = run.eligible
-            change.result.CopyFrom(result_message(run.result))
+            if isinstance(run, DuelPart) and run.duel_result:
+                change.duel_id, change.seat = run.duel_id, run.seat
+                change.duel_result.CopyFrom(duel_messages.result_message(run.duel_result))
+            else:
+                change.result.CopyFrom(result_message(result))
         for _, board, entry in item.entries:
             change.entries.add(board=board, entry=entry and entry_message(0, entry))
         return change

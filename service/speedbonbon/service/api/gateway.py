@@ -10,6 +10,7 @@ from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 
 from speedbonbon.service.api.admin_service import AdminService
+from speedbonbon.service.api.duel_service import DuelService
 from speedbonbon.service.api.guest_service import GuestService
 from speedbonbon.service.api.intake import Intake, Receive
 from speedbonbon.service.api.leaderboard_service import LeaderboardService
@@ -63,6 +64,7 @@ class Gateway:
             RunService(app),
             ReplayService(app),
             LeaderboardService(app),
+            DuelService(app),
             ReviewService(app),
             AdminService(app),
             GuestService(app),

@@ -80,6 +80,7 @@ class LeaderboardService:
             endless_runs=totals.runs[Mode.ENDLESS],
             daily_runs=totals.runs[Mode.DAILY],
             practice_runs=totals.runs[Mode.PRACTICE],
+            duels=totals.duels,
             best_daily_score=totals.best_daily_score,
             longest_chain=len(totals.chains),
             chains=totals.chains,

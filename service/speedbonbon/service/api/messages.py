@@ -6,6 +6,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from speedbonbon.engine.game import Ending
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.errors import InvalidArgument
@@ -20,13 +21,14 @@ def numbers(values: Any, enum: Any, prefix: str = "") -> dict[Any, Any]:
     return {value: enum.Value(prefix + value.name) for value in values}
 
 
-MODES = numbers(Mode, replay_pb2.Mode, "MODE_")
+_SOLO_MODES = numbers(Mode, replay_pb2.Mode, "MODE_")
+MODES = _SOLO_MODES | {DUEL: replay_pb2.MODE_DUEL}
 EVIDENCE = numbers(Evidence, replay_pb2.Evidence, "EVIDENCE_")
 STANDINGS = numbers(Standing, run_pb2.Run.Standing)
-_MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in MODES.items()}
+_MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in _SOLO_MODES.items()}
 _ENDINGS = numbers(Ending, replay_pb2.Result.Ending)
-_REASONS = numbers(Reason, replay_pb2.Verdict.Reason)
-_STATUSES = numbers(Status, replay_pb2.Verdict.Status)
+REASONS = numbers(Reason, replay_pb2.Verdict.Reason)
+STATUSES = numbers(Status, replay_pb2.Verdict.Status)
 
 _SENTENCES = {
     Status.VERIFIED: "The game was replayed, and its score is verified.",
@@ -39,7 +41,8 @@ def mode_of(number: int) -> Mode:
         return _MODES_BY_NUMBER[number]
     except KeyError:
         raise InvalidArgument(
-            "BAD_MODE", "Set `mode` to MODE_ENDLESS, MODE_DAILY or MODE_PRACTICE."
+            "BAD_MODE",
+            "Set `mode` to MODE_ENDLESS, MODE_DAILY or MODE_PRACTICE. A duel takes SubmitDuel.",
         ) from None
 
 
@@ -76,13 +79,13 @@ def verdict_on(
         return replay_pb2.Verdict(
             run_id=run_id,
             status=replay_pb2.Verdict.REJECTED,
-            reason=_REASONS[outcome.reason],
+            reason=REASONS[outcome.reason],
             pair=outcome.pair or 0,
             message=outcome.message,
         )
     result = result_message(outcome)
     return replay_pb2.Verdict(
-        run_id=run_id, status=_STATUSES[status], message=_SENTENCES[status], result=result
+        run_id=run_id, status=STATUSES[status], message=_SENTENCES[status], result=result
     )
 
 

@@ -2,14 +2,15 @@
 
 import msgspec
 
+from speedbonbon.service.api.duel_messages import part_as_run
 from speedbonbon.service.api.messages import numbers, timestamp, verdict_of
 from speedbonbon.service.api.methods import for_roles
 from speedbonbon.service.api.run_service import run_message
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.errors import InvalidArgument, NotFound
-from speedbonbon.service.facts import Action, Decision, Erasure, Judgement, StoredRun
-from speedbonbon.service.paging import number_token, page_size, read_number_token
+from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound
+from speedbonbon.service.facts import Action, Decision, Erasure, is_of_duel
+from speedbonbon.service.paging import Paging, number_token, page_size, read_number_token
 from speedbonbon.service.review.queue import held_queue
 from speedbonbon.v1 import review_pb2 as pb
 
@@ -48,14 +49,14 @@ class ReviewService:
             next_page_token=number_token("held", stop) if stop < len(queue) else "",
         )
         for held in queue[first:stop]:
-            case = await self._case(caller, *await self._app.runs.judged(held.run.run_id))
+            case = await self._case(caller, held.run.run_id)
             if held.rank and held.board:
                 case.stake_rank, case.stake_board = held.rank, held.board.name
             reply.cases.append(case)
         return reply
 
     async def get_case(self, caller: Caller, request: pb.GetCaseRequest) -> pb.Case:
-        return await self._case(caller, *await self._app.runs.judged(request.run_id))
+        return await self._case(caller, request.run_id)
 
     async def decide_run(self, caller: Caller, request: pb.DecideRunRequest) -> pb.Case:
         if request.action not in _RUN_ACTIONS:
@@ -63,7 +64,7 @@ class ReviewService:
             raise InvalidArgument("BAD_ACTION", message)
         action = _RUN_ACTIONS[request.action]
         await self._app.decisions.on_run(caller.player_id, action, request.run_id, request.note)
-        return await self._case(caller, *await self._app.runs.judged(request.run_id))
+        return await self._case(caller, request.run_id)
 
     async def ban_player(
         self, caller: Caller, request: pb.BanPlayerRequest
@@ -117,6 +118,9 @@ class ReviewService:
         if bool(version) == bool(request.run_ids) or len(request.run_ids) > _REJUDGED_AT_ONCE:
             message = f"Set either `client_version` or up to {_REJUDGED_AT_ONCE} `run_ids`."
             raise InvalidArgument("BAD_SELECTION", message)
+        if any(map(is_of_duel, request.run_ids)):
+            message = "A duel is not judged again. Its table can submit it with a new request_id."
+            raise FailedPrecondition("IS_A_DUEL", message)
         if not version:
             return list(request.run_ids), ""
         scope = f"rejudge/{version}"
@@ -128,20 +132,28 @@ class ReviewService:
     async def list_decisions(
         self, _: Caller, request: pb.ListDecisionsRequest
     ) -> pb.ListDecisionsResponse:
-        size, scope = page_size(request.page_size), f"decisions/{request.player_id}"
-        found = await self._app.ledger.decisions(
-            request.player_id or None,
-            before=read_number_token(scope, request.page_token),
-            limit=size + 1,
+        paging = Paging.of(f"decisions/{request.player_id}", request.page_size, request.page_token)
+        decisions, next_page_token = paging.page(
+            await self._app.ledger.decisions(
+                request.player_id or None, before=paging.before, limit=paging.limit
+            )
         )
         return pb.ListDecisionsResponse(
-            decisions=[_decision_message(decision) for _, decision in found[:size]],
-            next_page_token=number_token(scope, found[size - 1][0]) if len(found) > size else "",
+            decisions=map(_decision_message, decisions), next_page_token=next_page_token
         )
 
-    async def _case(self, caller: Caller, run: StoredRun, judgement: Judgement) -> pb.Case:
-        message = await run_message(self._app, caller, run)
+    async def _case(self, caller: Caller, run_id: str) -> pb.Case:
         standings = self._app.projections.standings
+        if is_of_duel(run_id):
+            part = await self._app.duels.part(run_id)
+            await self._app.projections.catch_up()
+            return pb.Case(
+                run=part_as_run(part, standings),
+                engine_version=part.engine_version,
+                player_banned=standings.is_banned(part.player_id),
+            )
+        run, judgement = await self._app.runs.judged(run_id)
+        message = await run_message(self._app, caller, run)
         rulings = standings.rulings(judgement.run_id)
         judgement = rulings.revision or judgement
         return pb.Case(

@@ -4,6 +4,7 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.advice import advice_after
 from speedbonbon.replays.log import EMPTY_LOG
 from speedbonbon.replays.verdict import Rejection
+from speedbonbon.service.api.duel_messages import part_as_run
 from speedbonbon.service.api.messages import (
     EVIDENCE,
     MODES,
@@ -18,8 +19,8 @@ from speedbonbon.service.app import App
 from speedbonbon.service.boards.names import boards_of
 from speedbonbon.service.callers import Caller, Role, check_player_id
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, PermissionDenied
-from speedbonbon.service.facts import StoredRun
-from speedbonbon.service.paging import number_token, page_size, read_number_token
+from speedbonbon.service.facts import StoredRun, is_of_duel
+from speedbonbon.service.paging import Paging
 from speedbonbon.service.replaying import check_log_size
 from speedbonbon.v1 import replay_pb2
 from speedbonbon.v1 import run_pb2 as pb
@@ -91,6 +92,10 @@ class RunService:
         return verdict_of(judgement)
 
     async def get_run(self, caller: Caller, request: pb.GetRunRequest) -> pb.Run:
+        if is_of_duel(request.run_id):  # Any role may see a duel.
+            part = await self._app.duels.part(request.run_id)
+            await self._app.projections.catch_up()
+            return part_as_run(part, self._app.projections.standings)
         run = await self._app.runs.visible(caller, request.run_id)
         return await self._resumable(caller, run)
 
@@ -101,14 +106,15 @@ class RunService:
             raise PermissionDenied(
                 "ROLE_MISSING", "Listing another player's runs takes the role reader or moderator."
             )
-        size, scope = page_size(request.page_size), f"runs/{own}/{player_id}"
-        before = read_number_token(scope, request.page_token)
-        found = await self._app.ledger.runs_of(
-            player_id, judged_only=not own, before=before, limit=size + 1
+        paging = Paging.of(f"runs/{own}/{player_id}", request.page_size, request.page_token)
+        runs, next_page_token = paging.page(
+            await self._app.ledger.runs_of(
+                player_id, judged_only=not own, before=paging.before, limit=paging.limit
+            )
         )
         return pb.ListRunsResponse(
-            runs=[await run_message(self._app, caller, run) for _, run in found[:size]],
-            next_page_token=number_token(scope, found[size - 1][0]) if len(found) > size else "",
+            runs=[await run_message(self._app, caller, run) for run in runs],
+            next_page_token=next_page_token,
         )
 
     async def _resumable(self, caller: Caller, run: StoredRun) -> pb.Run:

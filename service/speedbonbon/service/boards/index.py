@@ -25,6 +25,17 @@ class Entry(NamedTuple):
     judged_ms: int
 
 
+def added_up(earlier: Entry | None, match: Entry) -> Entry:
+    """A ladder's entry after one more match. A match without points keeps the place in a tie."""
+    if earlier is None:
+        return match
+    return (match if match.score else earlier)._replace(
+        score=earlier.score + match.score,
+        longest_chain=max(earlier.longest_chain, match.longest_chain),
+        pairs=earlier.pairs + match.pairs,
+    )
+
+
 def pack(entry: Entry, measure: Measure) -> bytes:
     player_id, run_id, verdict_seq, score, chain, pairs, judged_ms = entry
     value = score if measure is Measure.SCORE else chain
@@ -46,6 +57,10 @@ class BoardIndex:
 
     def __len__(self) -> int:
         return len(self.by_player)
+
+    def entry_of(self, player_id: str) -> Entry | None:
+        packed = self.by_player.get(player_id)
+        return unpack(packed) if packed else None
 
     def improves(self, entry: Entry) -> bool:
         """Whether it beats its player's best. Of two equal ones, the later loses."""

@@ -13,15 +13,18 @@ from speedbonbon.engine.ruleset import CLASSIC_1, Mode, Ruleset
 from speedbonbon.replays.archive.export import (
     Selection,
     count_without_log,
+    duels_in,
     replays_in,
     ruleset_toml,
 )
 from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.duels.replay import DUEL, DuelReplay
 from speedbonbon.replays.files import Replay, replay_record
 from speedbonbon.replays.text import name_of
 from speedbonbon.service.cli.analysis import OUTPUT_FILE, STDOUT, with_archive, write_lines
 from speedbonbon.service.cli.drawing import counted
 from speedbonbon.service.config import Settings
+from speedbonbon.service.facts import RUN_ID, is_of_duel
 from speedbonbon.service.standings import Standing
 
 _DAY = click.DateTime(["%Y-%m-%d"])
@@ -34,11 +37,11 @@ def _one_of(names: Iterable[str]) -> click.Choice[str]:
 @click.command("export")
 @click.argument("run_ids", metavar="[RUN_ID]...", nargs=-1)
 @click.option("--player", "players", metavar="ID", multiple=True, help="May be repeated.")
-@click.option("--mode", "modes", type=_one_of(Mode), multiple=True)
+@click.option("--mode", "modes", type=_one_of([*Mode, DUEL]), multiple=True)
 @click.option("--standing", "standings", type=_one_of(Standing), multiple=True)
 @click.option("--since", type=_DAY, metavar="DAY", help="The first day, such as 2027-03-28.")
 @click.option("--until", type=_DAY, metavar="DAY", help="The last day.")
-@click.option("--where", metavar="SQL", help="A condition on the view `runs`.")
+@click.option("--where", metavar="SQL", help="A condition on the view `runs`, or `duels`.")
 @click.option("--top", type=click.IntRange(1), metavar="N", help="Only the N highest scores.")
 @click.option("-o", "--output", type=OUTPUT_FILE, default=STDOUT, help="Write to this file.")
 @with_archive
@@ -50,21 +53,30 @@ def command(
     output: Path,
     **filters: Any,
 ) -> None:
-    """Write archived runs as replays, one a line, for `verify` and `show`."""
+    """Write archived runs as replays, one a line, for `verify` and `show`.
+
+    --mode duel writes matches instead, and so do the ids of duels.
+    """
     selection = Selection(
         since=since.date() if since else None, until=until.date() if until else None, **filters
     )
+    if selection.run_ids and not selection.modes and all(map(is_of_duel, selection.run_ids)):
+        selection = selection._replace(modes=[DUEL])
+    of_duels = selection.is_of_duels
+    other_ids = [id_ for id_ in selection.run_ids if is_of_duel(id_) != of_duels]
+    if (of_duels and set(selection.modes) != {DUEL}) or any(map(RUN_ID.fullmatch, other_ids)):
+        raise click.UsageError("Export duels and solo runs with a command each.")
     exported: Counter[Ruleset] = Counter()
 
-    def lines(replays: Iterable[Replay]) -> Iterator[str]:
+    def lines(replays: Iterable[Replay | DuelReplay]) -> Iterator[str]:
         for replay in replays:
             exported[replay.ruleset] += 1
             yield json.dumps(replay_record(replay))
 
     with snapshot(settings.archive_folder) as db:
         without_log = count_without_log(db, selection)
-        write_lines(output, lines(replays_in(db, selection, top)))
-    summary = f"Exported {counted(exported.total(), 'run')}"
+        write_lines(output, lines((duels_in if of_duels else replays_in)(db, selection, top)))
+    summary = f"Exported {counted(exported.total(), 'duel' if of_duels else 'run')}"
     click.echo(f"{summary}; skipped {without_log} without a log.", err=True)
     if without_log:
         click.echo(

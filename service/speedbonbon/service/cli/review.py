@@ -10,6 +10,8 @@ from google.protobuf.message import Message
 from speedbonbon.replays.text import printable
 from speedbonbon.service.cli.remote import with_moderator
 from speedbonbon.service.client import CallError, Moderator
+from speedbonbon.service.facts import is_of_duel
+from speedbonbon.v1.duel_pb2 import Contestant, Duel
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.review_pb2 import Case, Decision
 from speedbonbon.v1.run_pb2 import Run
@@ -53,8 +55,27 @@ def show_case(moderator: Moderator, run_id: str, as_json: bool) -> None:
 @click.argument("run_id")
 @with_moderator
 def replay(moderator: Moderator, run_id: str) -> None:
-    """Print a run as a replay file, for `show` and `verify`."""
-    _print_json(moderator.get_replay(run_id), id=run_id)
+    """Print a run or a duel as a replay file, for `show` and `verify`."""
+    if not is_of_duel(run_id):
+        _print_json(moderator.get_replay(run_id), id=run_id)
+    elif (duel := moderator.get_duel(run_id)).replay.sets:
+        _print_json(duel.replay, id=duel.duel_id)
+    else:
+        raise click.ClickException("The logs of this rejected duel are no longer kept.")
+
+
+@command.command()
+@click.argument("player_id")
+@limit_option
+@json_option
+@with_moderator
+def duels(moderator: Moderator, player_id: str, limit: int, as_json: bool) -> None:
+    """List a player's duels, newest first, with the run of each seat."""
+    found = list(itertools.islice(moderator.list_duels(player_id), limit))
+    for duel in found:
+        _print_json(duel) if as_json else _print_duel(duel)
+    if not found:
+        click.echo("Nobody with exactly this id has a duel.", err=True)
 
 
 def _add_decision(name: str, action: Decision.Action.ValueType, meaning: str) -> None:
@@ -94,7 +115,8 @@ def ban(moderator: Moderator, player_id: str, note: str) -> None:
     """Take all of a player's runs, past and future, off the boards."""
     moderator.ban_player(player_id, note)
     click.echo(f"{printable(player_id)} is banned.")
-    if next(moderator.list_runs(player_id, page_size=1), None) is None:
+    lists = moderator.list_runs, moderator.list_duels
+    if not any(next(found(player_id, page_size=1), None) for found in lists):
         click.echo("Nobody with exactly this id has a judged run.", err=True)
 
 
@@ -165,6 +187,27 @@ def _outcome(verdict: Verdict) -> str:
     return f"{status}, {result.score:,} points, {result.pairs} pairs, chain {result.longest_chain}"
 
 
+def _print_duel(duel: Duel) -> None:
+    verdict = duel.verdict
+    click.echo(
+        f"{duel.duel_id}  {duel.day}  stake {duel.replay.house_rules.stake}. {verdict.message}"
+    )
+    for seat, contestant in enumerate(duel.replay.seats):
+        if not contestant.player_id:
+            level = Contestant.Level.Name(contestant.computer).lower()
+            click.echo(
+                f"  seat {seat}: {f'the {level} computer' if contestant.computer else 'erased'}"
+            )
+            continue
+        standing = Run.Standing.Name(duel.standings[seat]).lower()
+        line = (
+            f"  seat {seat}: {verdict.run_ids[seat]}  {printable(contestant.player_id)}  {standing}"
+        )
+        if verdict.HasField("result"):
+            line += f"  {verdict.result.seats[seat].ladder_points.working}"
+        click.echo(line)
+
+
 def _print_case(case: Case, *, evidence: bool = True) -> None:
     run = case.run
     player = printable(run.player_id) + (" (banned)" if case.player_banned else "")
@@ -172,7 +215,8 @@ def _print_case(case: Case, *, evidence: bool = True) -> None:
     if not evidence:
         return
     witnessed = "witnessed" if run.witnessed else "not witnessed"
-    click.echo(f"  {run.board or 'practice'}, {witnessed}. Verdict: {_outcome(run.verdict)}")
+    source = f"match {run.duel_id}" if run.duel_id else witnessed
+    click.echo(f"  {run.board or 'practice'}, {source}. Verdict: {_outcome(run.verdict)}")
     if run.HasField("revised_verdict"):
         click.echo(f"  Judged again: {_outcome(run.revised_verdict)}")
     if case.stake_rank:

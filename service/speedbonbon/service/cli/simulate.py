@@ -16,7 +16,7 @@ from speedbonbon.engine.duel import Heat, HouseRules
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Mode
 from speedbonbon.replays.duels import Contestant, DuelReplay
-from speedbonbon.replays.duels.records import DUEL
+from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.duels.simulated import simulate_duel
 from speedbonbon.replays.files import Replay, replay_record, write_replays
 from speedbonbon.replays.log import LogKind

@@ -3,6 +3,7 @@
 from speedbonbon.service.client.calls import Client
 from speedbonbon.service.client.connection import CallError
 from speedbonbon.service.client.moderator import Moderator
+from speedbonbon.service.client.table import Table
 from speedbonbon.service.client.witnessed import WitnessedGame
 
-__all__ = ["CallError", "Client", "Moderator", "WitnessedGame"]
+__all__ = ["CallError", "Client", "Moderator", "Table", "WitnessedGame"]

@@ -13,6 +13,8 @@ from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.recorder import Recorder
 from speedbonbon.service.client.connection import CallError, Connection
 from speedbonbon.v1 import (
+    duel_pb2,
+    duel_pb2_grpc,
     leaderboard_pb2,
     leaderboard_pb2_grpc,
     replay_pb2,
@@ -38,6 +40,10 @@ class Client(Connection):
     @cached_property
     def _boards(self) -> leaderboard_pb2_grpc.LeaderboardServiceStub:
         return leaderboard_pb2_grpc.LeaderboardServiceStub(self._channel)
+
+    @cached_property
+    def _duels(self) -> duel_pb2_grpc.DuelServiceStub:
+        return duel_pb2_grpc.DuelServiceStub(self._channel)
 
     @cached_property
     def _rulesets(self) -> dict[str, Ruleset]:
@@ -106,6 +112,15 @@ class Client(Connection):
         fields = {name: getattr(reply, name) for name in Ruleset.__struct_fields__}
         fields["fall_times_ms"] = list(reply.fall_times_ms)
         return self._rulesets.setdefault(reply.id, msgspec.convert(fields, Ruleset))
+
+    def get_duel(self, duel_id: str) -> duel_pb2.Duel:
+        """By the match's id, or by the run id of either seat."""
+        return self._call(self._duels.GetDuel, duel_pb2.GetDuelRequest(duel_id=duel_id))
+
+    def list_duels(self, player_id: str = "", *, page_size: int = 0) -> Iterator[duel_pb2.Duel]:
+        request = duel_pb2.ListDuelsRequest(player_id=player_id, page_size=page_size)
+        for page in self._pages(self._duels.ListDuels, request):
+            yield from page.duels
 
     def list_boards(self, day: str = "") -> leaderboard_pb2.ListBoardsResponse:
         return self._call(self._boards.ListBoards, leaderboard_pb2.ListBoardsRequest(day=day))

@@ -2,12 +2,12 @@
 
 import asyncio
 
-from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
 from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
+from speedbonbon.service.duels import Duels
 from speedbonbon.service.errors import FailedPrecondition, check_size
-from speedbonbon.service.facts import Action, Decision, Erasure, Judgement
+from speedbonbon.service.facts import Action, Decision, Erasure, Judged, Judgement, is_of_duel
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.referee import SCREENED_RANKS, Referee
 from speedbonbon.service.runs import Runs
@@ -20,11 +20,12 @@ _MAX_NOTE_BYTES = 1000
 
 class Decisions:
     def __init__(
-        self, ledger: Ledger, projections: Projections, runs: Runs, referee: Referee
+        self, ledger: Ledger, projections: Projections, runs: Runs, duels: Duels, referee: Referee
     ) -> None:
         self._ledger = ledger
         self._projections = projections
         self._runs = runs
+        self._duels = duels
         self._referee = referee
         self._one_at_a_time = asyncio.Lock()
 
@@ -37,7 +38,11 @@ class Decisions:
         revision: Judgement | None = None,
     ) -> None:
         async with self._one_at_a_time:
-            _, judgement = await self._runs.judged(run_id)
+            judgement: Judged
+            if is_of_duel(run_id):
+                judgement = await self._duels.part(run_id)
+            else:
+                _, judgement = await self._runs.judged(run_id)
             now_ms, player_id = self._ledger.now().wall_ms, judgement.player_id
             day = judgement.day if action is Action.RETURN_ATTEMPT else None
             decision = Decision(
@@ -76,10 +81,10 @@ class Decisions:
                 for run_id in top:
                     await self._screen(run_id)
 
-    def _check_possible(self, action: Action, run: Judgement) -> None:
+    def _check_possible(self, action: Action, run: Judged) -> None:
         standings = self._projections.standings
         if action is Action.RETURN_ATTEMPT:
-            if run.mode is not Mode.DAILY or not run.first_attempt:
+            if not isinstance(run, Judgement) or not run.first_attempt:
                 raise FailedPrecondition("NOT_AN_ATTEMPT", "This run did not use a daily attempt.")
             if run.day != self._ledger.today():
                 raise FailedPrecondition(
@@ -114,14 +119,14 @@ class Decisions:
         return True
 
     async def _rising(self, decision: Decision) -> list[str]:
-        """The runs that this decision would lift into the top of a board."""
+        """The solo runs that this decision would lift into the top of a board."""
         standings = self._projections.standings
         history = await self._projections.history(decision.player_id)
         before = best_entries(history, standings)
         after = best_entries(history, standings.supposing(decision, history))
         rising: list[Entry] = []
         for board in before | after:
-            if (entry := after.get(board)) != before.get(board):
+            if not board.is_ladder and (entry := after.get(board)) != before.get(board):
                 index = await self._projections.board(board)
                 if entry is not None and index.place_of(entry) <= SCREENED_RANKS + 1:
                     rising.append(entry)

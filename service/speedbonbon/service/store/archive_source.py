@@ -1,19 +1,21 @@
 """What the archive needs of the ledger: queries on `facts`, and a verdict as an archived run."""
 
 from collections.abc import Callable, Mapping, Sequence
-from datetime import UTC, date, datetime
+from datetime import date
 from typing import NamedTuple
 
 import msgspec
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.archive.columns import ArchivedRun, RunRow, log_as_judged
+from speedbonbon.replays.archive.columns import ArchivedDuel, ArchivedRun, RunRow, log_as_judged
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.verdict import Result
 from speedbonbon.replays.verifier import verify
-from speedbonbon.service.facts import Decision, Erasure, Judgement
+from speedbonbon.service.clock import utc_time
+from speedbonbon.service.facts import Decision, DuelPart, Erasure, Fact, Judgement
 from speedbonbon.service.standings import Standings
+from speedbonbon.service.store.archived_duels import archived_duel
 from speedbonbon.service.store.fact_table import kinds
 
 _BATCH_RUNS = 10_000
@@ -25,8 +27,14 @@ _HEADER_BYTES = len(LogKind.INPUT.header)
 
 _decode_judgement = msgspec.json.Decoder(Judgement).decode
 
-StoredVerdict = tuple[int, str, bytes | None]
-"""A verdict's number, its fact as JSON, and its log."""
+_VERDICTS = kinds(Judgement, DuelPart)
+
+
+class StoredVerdict(NamedTuple):
+    seq: int
+    is_duel: bool
+    body: str
+    log: bytes | None
 
 
 class News(NamedTuple):
@@ -39,15 +47,15 @@ class News(NamedTuple):
 
 
 def news(cursor: DuckDBPyConnection, after: int, until: int) -> News:
-    def stretch(kind: type[Judgement | Decision | Erasure]) -> str:
-        return f"facts WHERE {kinds(kind)} AND seq > {after} AND seq <= {until}"
+    def stretch(*types: type[Fact]) -> str:
+        return f"facts WHERE {kinds(*types)} AND seq > {after} AND seq <= {until}"
 
     def numbers(query: str) -> list[int]:
         return sorted(cursor.execute(query).fetchnumpy()["seq"].tolist())
 
     decided = []
     if numbers(f"SELECT seq FROM {stretch(Decision)}"):
-        earlier = f"SELECT seq FROM facts WHERE {kinds(Judgement)} AND seq <= {after}"
+        earlier = f"SELECT seq FROM facts WHERE {_VERDICTS} AND seq <= {after}"
         runs = f"SELECT run_id FROM {stretch(Decision)}"
         players = f"SELECT player_key FROM {stretch(Decision)} AND run_id IS NULL"
         decided = numbers(
@@ -57,7 +65,7 @@ def news(cursor: DuckDBPyConnection, after: int, until: int) -> News:
     erased = [
         run for (body,) in erasures for run in msgspec.json.decode(body, type=Erasure).run_ids
     ]
-    return News(numbers(f"SELECT seq FROM {stretch(Judgement)}"), decided, erased)
+    return News(numbers(f"SELECT seq FROM {stretch(Judgement, DuelPart)}"), decided, erased)
 
 
 def first_batch(cursor: DuckDBPyConnection, seqs: Sequence[int]) -> tuple[list[StoredVerdict], int]:
@@ -73,15 +81,13 @@ def first_batch(cursor: DuckDBPyConnection, seqs: Sequence[int]) -> tuple[list[S
         """,
         [seqs[0], seqs[-1], listed],
     ).fetchall()
-    cursor.execute(f"SELECT seq, body, log FROM {wanted}", [seqs[0], last, listed])
+    cursor.execute(
+        f"SELECT seq, {kinds(DuelPart)}, body, log FROM {wanted}", [seqs[0], last, listed]
+    )
     verdicts: list[StoredVerdict] = []
     while rows := cursor.fetchmany(_ROWS_AT_ONCE):
-        verdicts += rows
+        verdicts += map(StoredVerdict._make, rows)
     return sorted(verdicts), last
-
-
-def utc_time(wall_ms: int) -> datetime:
-    return datetime.fromtimestamp(wall_ms / 1000, UTC)
 
 
 class Disclosure(NamedTuple):
@@ -92,7 +98,16 @@ class Disclosure(NamedTuple):
     is_final: Callable[[date], bool]
     rejected_logs_from_ms: int
 
-    def of(self, seq: int, body: str, log: bytes | None) -> ArchivedRun:
+    def of_duel(self, verdict: StoredVerdict) -> ArchivedDuel:
+        part = msgspec.json.decode(verdict.body, type=DuelPart)
+        is_dropped = part.duel_rejection and part.judged_ms < self.rejected_logs_from_ms
+        sets = part.sets_with(None if is_dropped else verdict.log)
+        return archived_duel(
+            verdict.seq, part, self.standings.of(part), self.rulesets[part.ruleset], sets
+        )
+
+    def of(self, verdict: StoredVerdict) -> ArchivedRun:
+        seq, _, body, log = verdict
         first = _decode_judgement(body)
         rulings = self.standings.rulings(first.run_id)
         current = rulings.revision or first

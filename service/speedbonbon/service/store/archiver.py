@@ -8,7 +8,6 @@ import asyncio
 import contextlib
 import fcntl
 import functools
-import itertools
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -22,8 +21,9 @@ from msgspec.structs import replace
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.columns import FORMAT
+from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.archive.writer import ArchiveWriter
-from speedbonbon.service.clock import DAY_MS, HOUR_MS
+from speedbonbon.service.clock import DAY_MS, HOUR_MS, utc_time
 from speedbonbon.service.config import Settings
 from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.schedule import Schedule
@@ -161,7 +161,7 @@ class Archiver:
         kept_from_ms = self._progress.rejected_logs_from_ms
         if from_ms != kept_from_ms:
             self._progress = replace(self._progress, rejected_logs_from_ms=from_ms)
-            span = source.utc_time(kept_from_ms), source.utc_time(from_ms)
+            span = utc_time(kept_from_ms), utc_time(from_ms)
             await self._put(await self._work(self._writer.rejected, *span))
             await self._advance()
 
@@ -193,7 +193,11 @@ class Archiver:
             read_batch = functools.partial(source.first_batch, seqs=seqs)
             verdicts, last = await self._database.read(read_batch)
             seqs = seqs[bisect_right(seqs, last) :]
-            runs = itertools.starmap(disclosure.of, verdicts)
+            duels = (disclosure.of_duel(verdict) for verdict in verdicts if verdict.is_duel)
+            by_part = functools.partial(self._writer.by_part, duels, Table.DUELS)
+            for part, duels_of_part in (await self._work(by_part)).items():
+                await self._work(self._writer.put_duels, part, duels_of_part)
+            runs = (disclosure.of(verdict) for verdict in verdicts if not verdict.is_duel)
             for part, of_part in (await self._work(self._writer.by_part, runs)).items():
                 if any(run.row.seed is None for run in of_part):
                     days = self._progress.withheld_days | {part.day}

@@ -1,6 +1,7 @@
 """Facts as rows of the table `facts`, and the queries on it."""
 
 import hashlib
+import itertools
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -8,11 +9,13 @@ import msgspec
 from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
+from speedbonbon.engine.duel.rules import SEATS
 from speedbonbon.service.facts import (
     Append,
     Change,
     DayOpened,
     Decision,
+    DuelPart,
     Erasure,
     Expiry,
     Fact,
@@ -21,6 +24,7 @@ from speedbonbon.service.facts import (
     RulesetUsed,
     Start,
     StoredRun,
+    seat_run_id,
 )
 
 # Stored: never renumber.
@@ -34,6 +38,7 @@ KINDS: dict[type[Fact], int] = {
     Outage: 7,
     Append: 8,
     Erasure: 9,
+    DuelPart: 10,
 }
 _DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items()}
 _encode = msgspec.json.Encoder().encode
@@ -57,17 +62,20 @@ def request_key(salt: bytes, player_id: str, request_id: str) -> int:
     return keyed_hash(salt, f"{len(player_id)}:{player_id}{request_id}") & 0xFFFF_FFFF
 
 
+def request_key_of(fact: Fact, salt: bytes) -> int | None:
+    if isinstance(fact, Start):
+        return request_key(salt, fact.player_id, fact.request_id) if fact.request_id else None
+    return request_key(salt, "", fact.request_hash.hex()) if isinstance(fact, DuelPart) else None
+
+
 def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> Row:
     player_id = getattr(fact, "player_id", None)
-    request = None
-    if isinstance(fact, Start) and fact.request_id:
-        request = request_key(salt, fact.player_id, fact.request_id)
     return (
         seq,
         KINDS[type(fact)],
         getattr(fact, "run_id", None),
         getattr(fact, "player_key", None) if player_id is None else keyed_hash(salt, player_id),
-        request,
+        request_key_of(fact, salt),
         _encode(fact).decode(),
         log,
     )
@@ -104,7 +112,7 @@ def stored_sizes(cursor: DuckDBPyConnection, where: str, *parameters: object) ->
 def find_runs(cursor: DuckDBPyConnection, run_ids: Sequence[str]) -> dict[str, StoredRun]:
     if not run_ids:
         return {}
-    wanted = f"run_id IN ({', '.join(['?::UUID'] * len(run_ids))})"
+    wanted = _one_of(run_ids)
     runs: dict[str, StoredRun] = {}
     for _, fact in select(cursor, f"{kinds(Start, Judgement, Expiry)} AND {wanted}", *run_ids):
         if isinstance(fact, Start):
@@ -153,7 +161,7 @@ def find_request(
 
 
 def find_log(cursor: DuckDBPyConnection, run_id: str) -> bytes | None:
-    query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {kinds(Judgement)}"
+    query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {kinds(Judgement, DuelPart)}"
     row: tuple[Any, ...] | None = cursor.execute(query, [run_id]).fetchone()
     return row[0] if row else None
 
@@ -161,13 +169,50 @@ def find_log(cursor: DuckDBPyConnection, run_id: str) -> bytes | None:
 def runs_of(
     cursor: DuckDBPyConnection, player_key: int, judged_only: bool, before: int | None, limit: int
 ) -> list[tuple[int, StoredRun]]:
-    page = cursor.execute(
+    page = _newest(cursor, Judgement if judged_only else Start, player_key, before, limit)
+    runs = find_runs(cursor, [run_id for _, run_id in page])
+    return [(seq, runs[run_id]) for seq, run_id in page]
+
+
+def find_duels(cursor: DuckDBPyConnection, some_ids: Sequence[str]) -> list[list[DuelPart]]:
+    """For each id of a match or of a seat's run, the parts of that match."""
+    if not some_ids:
+        return []
+    wanted = [[seat_run_id(some_id, seat) for seat in SEATS] for some_id in some_ids]
+    run_ids = list(itertools.chain(*wanted))
+    parts = {part.run_id: part for part in _duel_parts(cursor, _one_of(run_ids), *run_ids)}
+    return [[parts[run_id] for run_id in pair if run_id in parts] for pair in wanted]
+
+
+def find_duel_request(cursor: DuckDBPyConnection, key: int, request_hash: bytes) -> str | None:
+    parts = _duel_parts(cursor, "request_key = ?", key)
+    return next((part.duel_id for part in parts if part.request_hash == request_hash), None)
+
+
+def duels_of(
+    cursor: DuckDBPyConnection, player_key: int, before: int | None, limit: int
+) -> list[tuple[int, list[DuelPart]]]:
+    page = dict(_newest(cursor, DuelPart, player_key, before, limit))
+    duels = zip(page, find_duels(cursor, list(page.values())), strict=True)
+    return [(seq, parts) for seq, parts in duels if parts]
+
+
+def _duel_parts(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[DuelPart]:
+    found = select(cursor, f"{kinds(DuelPart)} AND {where}", *parameters)
+    return [cast(DuelPart, fact) for _, fact in found]
+
+
+def _newest(
+    cursor: DuckDBPyConnection, kind: type[Fact], player_key: int, before: int | None, limit: int
+) -> list[tuple[int, str]]:
+    return cursor.execute(
         f"""
         SELECT seq, run_id::VARCHAR FROM facts
-        WHERE player_key = ? AND {kinds(Judgement if judged_only else Start)} AND seq < ?
-        ORDER BY seq DESC LIMIT ?
+        WHERE player_key = ? AND {kinds(kind)} AND seq < ? ORDER BY seq DESC LIMIT ?
         """,
         [player_key, 2**63 - 1 if before is None else before, limit],
     ).fetchall()
-    runs = find_runs(cursor, [run_id for _, run_id in page])
-    return [(seq, runs[run_id]) for seq, run_id in page]
+
+
+def _one_of(run_ids: Sequence[str]) -> str:
+    return f"run_id IN ({', '.join(['?::UUID'] * len(run_ids))})"

@@ -78,12 +78,10 @@ class LiveState:
 
     def add(self, seq: int, fact: Fact, log: bytes | None) -> None:
         self.head = seq
+        if (request_key := fact_table.request_key_of(fact, self.salt)) is not None:
+            self.requests.add(request_key)
         if isinstance(fact, Start):
             self._open_run(self.head, fact)
-            if fact.request_id:
-                self.requests.add(
-                    fact_table.request_key(self.salt, fact.player_id, fact.request_id)
-                )
             if fact.day > self._today.day:
                 self._today = DayState(fact.day)
         elif isinstance(fact, Append):

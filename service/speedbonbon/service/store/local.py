@@ -26,6 +26,7 @@ from speedbonbon.service.facts import (
     Append,
     Change,
     Decision,
+    DuelPart,
     Erasure,
     Expiry,
     Fact,
@@ -147,6 +148,38 @@ class LocalLedger(ABC):
         if (run := await self.run(run_id)) is None:
             raise run_not_found(run_id)  # Its player has just been erased.
         return run
+
+    async def add_duel(
+        self, parts: Sequence[DuelPart], logs: bytes, firsts: Sequence[Fact]
+    ) -> Sequence[DuelPart]:
+        key = request_hash = parts[0].request_hash
+        facts = [*((fact, None) for fact in firsts), *((part, logs) for part in parts)]
+        await self.refresh()
+        while True:
+            await self._turn_for(key)
+            seen, hashed = self._state.head, fact_table.request_key_of(parts[0], self._state.salt)
+            if hashed is not None and hashed in self._state.requests:
+                find = partial(fact_table.find_duel_request, key=hashed, request_hash=request_hash)
+                with self._committer.holding(key):
+                    duel_id = await self._database.read(find)
+                    if duel_id and (stored := await self.duel(duel_id)):
+                        return stored
+            if await self._committer.commit(key, facts, seen):
+                return parts
+
+    async def duel(self, some_id: str) -> list[DuelPart]:
+        await self.refresh()
+        [parts] = await self._database.read(lambda cursor: fact_table.find_duels(cursor, [some_id]))
+        return parts
+
+    async def duels_of(
+        self, player_id: str, *, before: int | None, limit: int
+    ) -> list[tuple[int, list[DuelPart]]]:
+        await self.refresh()
+        key = self.player_key(player_id)
+        return await self._database.read(
+            lambda cursor: fact_table.duels_of(cursor, key, before, limit)
+        )
 
     async def decide(self, decision: Decision) -> None:
         key = ("player", decision.player_id)

@@ -8,6 +8,7 @@ from typing import Any, cast
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.fairplay.copying import Sighting
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board, Measure
@@ -22,6 +23,8 @@ Row = tuple[Any, ...]
 
 
 TABLES = ("results", "entries", "sightings")
+
+_MODES: dict[str, AnyMode] = {DUEL: DUEL, **{mode.value: mode for mode in Mode}}
 
 
 def result_row(run: Summary, player_key: int, client_version: str) -> Row:
@@ -100,9 +103,10 @@ def rejected(
     cursor: DuckDBPyConnection, client_version: str, after: int, limit: int
 ) -> list[tuple[int, str]]:
     return cursor.execute(
-        """
+        f"""
         SELECT seq, run_id::VARCHAR FROM results
-        WHERE status = ? AND client_version = ? AND seq > ? ORDER BY seq LIMIT ?
+        WHERE status = ? AND client_version = ? AND seq > ? AND mode != '{DUEL}'
+        ORDER BY seq LIMIT ?
         """,
         [Status.REJECTED.value, client_version, after, limit],
     ).fetchall()
@@ -134,7 +138,7 @@ def _summaries(cursor: DuckDBPyConnection, where: str, *parameters: object) -> l
         parameters,
     )
     return [
-        Summary(seq, player, run_id, Mode(mode), ruleset, day, eligible, Status(status), *rest)
+        Summary(seq, player, run_id, _MODES[mode], ruleset, day, eligible, Status(status), *rest)
         for seq, player, run_id, mode, ruleset, day, eligible, status, *rest in _streamed(cursor)
     ]
 

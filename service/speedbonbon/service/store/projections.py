@@ -5,11 +5,19 @@ from collections import OrderedDict
 from datetime import date
 
 from speedbonbon.replays.fairplay.copying import Sighting
-from speedbonbon.service.boards.index import BoardIndex
+from speedbonbon.service.boards.index import BoardIndex, added_up
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.copies import FirstSightings, key_of
 from speedbonbon.service.days import ONE_DAY
-from speedbonbon.service.facts import Append, DayOpened, Decision, Erasure, Judgement
+from speedbonbon.service.facts import (
+    Append,
+    DayOpened,
+    Decision,
+    DuelPart,
+    Erasure,
+    Judged,
+    Judgement,
+)
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.schedule import Schedule
 from speedbonbon.service.standings import Standing, Standings
@@ -71,7 +79,7 @@ class Projections:
             while self.position < head:
                 until = min(head, self.position + _CHANGES_AT_ONCE)
                 for seq, fact in await self._ledger.changes(self.position, until, urgent=True):
-                    if isinstance(fact, Judgement):
+                    if isinstance(fact, Judgement | DuelPart):
                         await self._add_verdict(seq, fact)
                     elif isinstance(fact, Append):
                         self._add_sightings(seq, fact, witnessed=True)
@@ -141,7 +149,7 @@ class Projections:
 
     # Both of these wait first and then change everything in one go, so a failure changes nothing.
 
-    async def _add_verdict(self, seq: int, judgement: Judgement) -> None:
+    async def _add_verdict(self, seq: int, judgement: Judged) -> None:
         run = summary_of(seq, judgement)
         self._latest_day = max(self._latest_day, run.day)
         if self.standings.of(run) is Standing.RANKED:
@@ -149,13 +157,17 @@ class Projections:
             while missing := [board for board in boards if board not in self._boards]:
                 await self.board(missing[0])
             for board in boards:
-                if self._boards[board].improves(entry):
-                    self._boards[board].put(run.player_id, entry)
+                index = self._boards[board]
+                if board.is_ladder:
+                    entry = added_up(index.entry_of(run.player_id), entry)
+                if board.is_ladder or index.improves(entry):
+                    index.put(run.player_id, entry)
                     row = tables.entry_row(run.seq, board, run.player_id, entry)
                     self._unsaved["entries"].append(row)
         key = self._ledger.player_key(run.player_id)
         self._unsaved["results"].append(tables.result_row(run, key, judgement.client_version))
-        self._add_sightings(seq, judgement, witnessed=judgement.witnessed)
+        if isinstance(judgement, Judgement):
+            self._add_sightings(seq, judgement, witnessed=judgement.witnessed)
 
     async def _add_decision(self, seq: int, decision: Decision) -> None:
         player_id = decision.player_id

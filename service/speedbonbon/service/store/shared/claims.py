@@ -1,7 +1,16 @@
 """Which facts a command must have seen. PostgreSQL refuses it if it has missed one."""
 
 from speedbonbon.service.copies import key_of
-from speedbonbon.service.facts import Append, Erasure, Expiry, Fact, Judgement, Outage, Start
+from speedbonbon.service.facts import (
+    Append,
+    DuelPart,
+    Erasure,
+    Expiry,
+    Fact,
+    Judgement,
+    Outage,
+    Start,
+)
 
 _DAYS_AND_RULESETS = 0
 
@@ -11,6 +20,8 @@ def touched_by(fact: Fact, player_key: int | None) -> list[int]:
         return [] if isinstance(fact, Outage) else [_DAYS_AND_RULESETS]
     if isinstance(fact, Erasure):
         return [player_key, _erased(player_key)]
+    if isinstance(fact, DuelPart):
+        return [player_key, _request(fact)]
     if isinstance(fact, Append | Judgement):
         return [player_key, _run(fact.run_id), *_boards(fact)]
     return [player_key, _run(fact.run_id)] if isinstance(fact, Expiry) else [player_key]
@@ -21,6 +32,8 @@ def rested_on_by(fact: Fact, player_key: int | None) -> list[int]:
         return []
     if isinstance(fact, Start):
         return [player_key, _DAYS_AND_RULESETS]
+    if isinstance(fact, DuelPart):
+        return [_request(fact)]
     if isinstance(fact, Append | Judgement | Expiry):
         # A verdict says who reached its boards first, so it must know of all who have.
         boards = _boards(fact) if isinstance(fact, Judgement) else []
@@ -30,6 +43,10 @@ def rested_on_by(fact: Fact, player_key: int | None) -> list[int]:
 
 def _erased(player_key: int) -> int:
     return ~player_key
+
+
+def _request(part: DuelPart) -> int:
+    return int.from_bytes(part.request_hash[:8], signed=True)
 
 
 def _run(run_id: str) -> int:

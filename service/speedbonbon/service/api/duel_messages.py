@@ -1,0 +1,132 @@
+"""Between duels and the API's messages."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from speedbonbon.engine.computer import Level
+from speedbonbon.engine.duel import Heat, HouseRules
+from speedbonbon.engine.duel.rules import SEATS
+from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.duels import Contestant, DuelReplay, DuelResult, SetLogs
+from speedbonbon.replays.duels.replay import DUEL
+from speedbonbon.replays.verdict import Rejection
+from speedbonbon.service.api.messages import (
+    MODES,
+    REASONS,
+    STANDINGS,
+    STATUSES,
+    numbers,
+    timestamp,
+    verdict_on,
+)
+from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.duels import bad_duel
+from speedbonbon.service.facts import DuelPart
+from speedbonbon.service.standings import Standings
+from speedbonbon.v1 import duel_pb2 as pb
+from speedbonbon.v1 import run_pb2
+
+_HEATS = numbers(Heat, pb.HouseRules.Heat)
+_LEVELS = numbers(Level, pb.Contestant.Level)
+_HEATS_BY_NUMBER = {0: Heat.NORMAL} | {number: heat for heat, number in _HEATS.items()}
+_LEVELS_BY_NUMBER = {number: level for level, number in _LEVELS.items()}
+
+
+def replay_of(message: pb.DuelReplay, ruleset: Ruleset) -> DuelReplay:
+    given = {field.name: value for field, value in message.house_rules.ListFields()}
+    given["heat"] = _HEATS_BY_NUMBER.get(heat := message.house_rules.heat, heat)
+    try:
+        return DuelReplay(
+            ruleset,
+            HouseRules(**given),
+            tuple(
+                Contestant(seat.player_id, _LEVELS_BY_NUMBER.get(seat.computer))
+                for seat in message.seats
+            ),
+            tuple(SetLogs(played.seed, tuple(played.logs)) for played in message.sets),
+            message.claimed_winner if message.HasField("claimed_winner") else None,
+        )
+    except ValueError as error:
+        raise bad_duel(error) from None
+
+
+def result_message(result: DuelResult) -> pb.DuelResult:
+    return pb.DuelResult(**msgspec.to_builtins(result))
+
+
+def verdict_message(parts: Sequence[DuelPart]) -> pb.DuelVerdict:
+    first = parts[0]
+    run_ids = {part.seat: part.run_id for part in parts}
+    verdict = pb.DuelVerdict(
+        duel_id=first.duel_id,
+        run_ids=[run_ids.get(seat, "") for seat in SEATS],
+        status=STATUSES[first.status],
+    )
+    if result := first.duel_result:
+        verdict.message = f"The match was replayed, and seat {result.winner} has won it."
+        verdict.result.CopyFrom(result_message(result))
+    elif rejection := first.duel_rejection:
+        verdict.MergeFrom(
+            pb.DuelVerdict(
+                **msgspec.structs.asdict(rejection) | {"reason": REASONS[rejection.reason]}
+            )
+        )
+    return verdict
+
+
+def duel_message(
+    parts: Sequence[DuelPart], standings: Standings, sets: Sequence[SetLogs] = ()
+) -> pb.Duel:
+    first = parts[0]
+    seats = [pb.Contestant() for _ in SEATS]
+    by_seat = [run_pb2.Run.STANDING_UNSPECIFIED for _ in SEATS]
+    for part in parts:
+        seats[part.seat].player_id = part.player_id
+        by_seat[part.seat] = STANDINGS[standings.of(part)]
+    if first.against:
+        seats[1 - first.seat].computer = _LEVELS[first.against]
+    house_rules = msgspec.structs.asdict(first.house_rules)
+    return pb.Duel(
+        duel_id=first.duel_id,
+        replay=pb.DuelReplay(
+            ruleset=first.ruleset,
+            house_rules=pb.HouseRules(**house_rules | {"heat": _HEATS[first.house_rules.heat]}),
+            seats=seats,
+            sets=[pb.DuelReplay.Set(seed=seed, logs=logs) for seed, logs in sets],
+            claimed_winner=first.claimed_winner,
+        ),
+        verdict=verdict_message(parts),
+        standings=by_seat,
+        board=_ladder_of(first),
+        day=first.day.isoformat(),
+        judge_time=timestamp(first.judged_ms),
+        client_version=first.client_version,
+    )
+
+
+def part_as_run(part: DuelPart, standings: Standings) -> run_pb2.Run:
+    run = run_pb2.Run(
+        run_id=part.run_id,
+        player_id=part.player_id,
+        mode=MODES[DUEL],
+        ruleset=part.ruleset,
+        eligible=True,
+        board=_ladder_of(part),
+        day=part.day.isoformat(),
+        state=run_pb2.Run.JUDGED,
+        standing=STANDINGS[standings.of(part)],
+        judge_time=timestamp(part.judged_ms),
+        client_version=part.client_version,
+        duel_id=part.duel_id,
+    )
+    if result := part.result:
+        run.verdict.CopyFrom(verdict_on(result, part.run_id))
+    elif cause := part.duel_rejection:
+        rejection = Rejection(cause.reason, cause.pair, cause.message)
+        run.verdict.CopyFrom(verdict_on(rejection, part.run_id))
+    return run
+
+
+def _ladder_of(part: DuelPart) -> str:
+    return boards_of(DUEL, part.ruleset, part.day)[0].name
