@@ -7,25 +7,40 @@ import json
 import sys
 import tarfile
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
 
 from speedbonbon.engine import Mode
 from speedbonbon.engine.computer import Level
-from speedbonbon.replays.archive.export import Selection, replays_in
+from speedbonbon.engine.duel import HouseRules
+from speedbonbon.replays.archive.export import Selection, duels_in, replays_in
 from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.duels import DuelReplay, verify_duel
 from speedbonbon.replays.files import verdict_record, write_replays
 from speedbonbon.service.client import Client
 from speedbonbon.v1.review_pb2 import Decision
+from tests.replays.duels.matches import match
 from tests.service.harness import DAY, MINUTE, Server
 from tests.service.test_witnessed import Script
 
 ARCHIVE_QUERY = """
     SELECT run_id, player_id, day::VARCHAR, standing, score, octet_length(log),
         (SELECT count() FROM chains WHERE chains.run_id = runs.run_id)
-    FROM runs ORDER BY run_id
+    FROM runs
+    UNION ALL
+    SELECT run_id, player_id, day::VARCHAR, standing, ladder_points, length(replay),
+        (SELECT count() FROM duel_sets WHERE duel_sets.run_id = duels.run_id)
+    FROM duels
+    ORDER BY run_id
 """
+
+
+def verdict_on(replay):
+    return verdict_record(
+        verify_duel(replay) if isinstance(replay, DuelReplay) else replay.verify()
+    )
 
 
 def answers(server, questions):
@@ -40,6 +55,8 @@ def answers(server, questions):
         "changes": reader.list_changes(page_size=1000).changes,
         "decisions": moderator.list_decisions(),
     }
+    if duel_ids := questions.get("duels"):
+        messages["duels"] = [reader.get_duel(duel_id) for duel_id in duel_ids]
     messages["boards"] = [entry for entries in messages["boards"] for entry in entries]
     return {name: [MessageToDict(message) for message in found] for name, found in messages.items()}
 
@@ -58,6 +75,9 @@ def play_a_history(server):
             client.submit_run(run.run_id, server.game(run).log if claim == 1 else b"junk", claim)
     server.moderator.rejudge_runs("broken")
     server.moderator.decide_run(server.play("b").run_id, Decision.WITHDRAW, "a note")
+    for number, duel in enumerate([match(), match("gone", "a"), match("b", Level.EASY, stake=9)]):
+        server.table.submit_duel(duel, str(number))
+    server.table.submit_duel(replace(match(), house_rules=HouseRules(colours=5)), "rejected")
     server.moderator.ban_player("gone")
     server.moderator.erase_player("gone")
     server.restart(down_ms=MINUTE).clock.advance(2 * DAY)
@@ -74,19 +94,21 @@ def main(number):
         play_a_history(server)
         players = ["a", "b", "bot", "idle", "p"]
         judged = [run for player in players for run in server.moderator.list_runs(player)]
+        duels = [duel for player in players for duel in server.moderator.list_duels(player)]
         questions = {
+            "duels": sorted({duel.duel_id for duel in duels}),
             "players": players,
             "judged": [run.run_id for run in judged],
-            "boards": sorted({run.board for run in judged} - {""}),
+            "boards": sorted({game.board for game in judged + duels} - {""}),
         }
         expected = {"now_ms": server.clock.now().wall_ms, "questions": questions}
         expected["answers"] = answers(server, questions)
         server.stop()
         with snapshot(server.data / "archive") as db:
             expected["archive"] = db.execute(ARCHIVE_QUERY).fetchall()
-            replays = list(replays_in(db, Selection(), None))
+            replays = [*replays_in(db, Selection(), None), *duels_in(db, Selection(), None)]
         write_replays(folder / "replays.jsonl", replays)
-        expected["verdicts"] = [verdict_record(replay.verify()) for replay in replays]
+        expected["verdicts"] = [verdict_on(replay) for replay in replays]
         (folder / "expected.json").write_text(json.dumps(expected) + "\n")
         with tarfile.open(folder / "data.tar.xz", "w:xz") as tar:
             for name in ("speedbonbon.duckdb", "archive"):

@@ -9,10 +9,10 @@ import pytest
 
 from speedbonbon.engine import Mode
 from speedbonbon.replays.archive.snapshot import snapshot
-from speedbonbon.replays.files import read_replays, verdict_record
+from speedbonbon.replays.files import read_replays
 from speedbonbon.replays.rulesets import load_rulesets
 from speedbonbon.v1.run_pb2 import Run
-from tests.formats.make import ARCHIVE_QUERY, answers
+from tests.formats.make import ARCHIVE_QUERY, answers, verdict_on
 from tests.service.harness import Server
 
 
@@ -61,5 +61,5 @@ def test_the_archive_opens_without_its_database(stored, tmp_path):
 
 def test_the_replay_file_gives_the_same_verdicts(stored, tmp_path):
     replays = read_replays(tmp_path / "replays.jsonl", load_rulesets([]))
-    found = json.loads(json.dumps([verdict_record(replay.verify()) for _, replay in replays]))
+    found = json.loads(json.dumps([verdict_on(replay) for _, replay in replays]))
     assert as_far_as(stored["verdicts"], found) == stored["verdicts"]

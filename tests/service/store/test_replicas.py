@@ -15,7 +15,18 @@ from speedbonbon.v1.run_pb2 import Run
 from tests.faults.crowd import eventually
 from tests.formats.make import answers, play_a_history
 from tests.postgres import move_with, sql
-from tests.service.harness import DAY, HOUR, MINUTE, MovedClock, Server, at_once, refused, wait_for
+from tests.replays.duels.matches import match
+from tests.service.harness import (
+    DAY,
+    HOUR,
+    LADDER,
+    MINUTE,
+    MovedClock,
+    Server,
+    at_once,
+    refused,
+    wait_for,
+)
 from tests.service.test_witnessed import Script
 
 
@@ -65,6 +76,17 @@ def test_any_call_of_a_witnessed_run_may_go_to_any_replica_whatever_its_clock(th
     verdict = three[1].client().submit_run(script.run_id, script.logs[30], script.scores[30])
     assert verdict.status == Verdict.VERIFIED
     assert [replica.standings() for replica in three] == [[("p", script.scores[30])]] * 3
+
+
+def test_a_duel_that_reaches_all_replicas_at_once_counts_once(three):
+    tables, replay = [replica.table for replica in three], match()
+    for number in range(5):
+        first, *others = at_once(
+            6, lambda n, id_=str(number): tables[n % 3].submit_duel(replay, id_)
+        )
+        assert others == [first] * 5
+    total = 5 * first.result.seats[0].ladder_points.total
+    assert [dict(replica.standings(LADDER))["a"] for replica in three] == [total] * 3
 
 
 def test_skew_hides_no_run_that_is_faster_than_the_clock(three):

@@ -50,6 +50,6 @@ def _play_set(
         if seat.pairs >= _MOST_PAIRS_A_SET:
             recorder.advance(2**63)
             return
-        placement = choose_at(seat, levels[number], random.getrandbits(64))
+        placement = choose_at(seat, levels[number], at_ms, random.getrandbits(64))
         turn = recorder.lock(number, placement, at_ms)
         due_ms[number] = next_lock_ms(turn.duel.seats[number])
