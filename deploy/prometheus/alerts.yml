@@ -172,3 +172,10 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of runs from client {{ $labels.client_version }} are rejected."
           runbook: docs/runbook.md#speedbonbonclientrejectionsjump
+
+      - alert: SpeedbonbonDuelsRejected
+        expr: sum(increase(speedbonbon_duels_total{status="rejected"}[15m])) > 0
+        labels: {severity: ticket}
+        annotations:
+          summary: A table has submitted a duel that does not replay.
+          runbook: docs/runbook.md#speedbonbonduelsrejected

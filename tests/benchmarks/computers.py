@@ -2,6 +2,7 @@
 
 import time
 from functools import cache, partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean, median
 
@@ -15,6 +16,7 @@ from speedbonbon.replays.advice import advice_after
 from speedbonbon.replays.fairplay.agreement import advice_agreement
 from speedbonbon.replays.log import decode, encode
 from speedbonbon.replays.verifier import IMPLEMENTATION
+from tests.replays.duels.matches import share_won
 from tests.replays.players import human_agreements, numbered_seed, run_of
 
 # Waves end an endless run of `classic-1` long before its limit.
@@ -22,7 +24,7 @@ WITHOUT_WAVES = Ruleset(id="without-waves", wave_pairs=10_000)
 
 
 @click.command()
-@click.option("--seeds", default=200, show_default=True, help="Daily runs for each player.")
+@click.option("--seeds", default=200, show_default=True, help="Daily runs or matches for each.")
 @click.option("--threshold", default=0.65, show_default=True)
 @click.option("--people", type=click.Path(exists=True, path_type=Path), help="human_games.jsonl")
 def main(seeds, threshold, people):
@@ -48,6 +50,7 @@ def main(seeds, threshold, people):
         players["people, half for reporting"] = human_agreements(people, half=1)
     _print_agreements(players, threshold)
     _print_costs()
+    _print_duels(seeds)
 
 
 def _print_scores(games_by_level):
@@ -68,6 +71,19 @@ def _print_agreements(players, threshold):
         values = [value for value in outcomes if value is not None]
         spread = (f"{pick(values):.2f}" if values else "" for pick in (min, median, max))
         _row(name, len(outcomes), len(values), *spread, sum(each >= threshold for each in values))
+
+
+def _print_duels(matches):
+    _header("house rules", "normal beats easy", "strong beats normal")
+    for name, rules in {
+        "the defaults": {},
+        "2 sets to win": {"sets_to_win": 2},
+        "ripening after 2": {"ripening_pairs": 2},
+        "no ripening": {"ripening_pairs": 0},
+        "5 colours": {"colours": 5},
+    }.items():
+        shares = (share_won(level, below, matches, **rules) for below, level in pairwise(Level))
+        _row(name, *(f"{share:.1%}" for share in shares))
 
 
 def _print_costs():

@@ -16,6 +16,7 @@ SUBMIT = "/speedbonbon.v1.RunService/SubmitRun"
 GET_RUN = "/speedbonbon.v1.RunService/GetRun"
 BOARD = "/speedbonbon.v1.LeaderboardService/GetLeaderboard"
 VERIFY = "/speedbonbon.v1.ReplayService/VerifyReplay"
+SUBMIT_DUEL = "/speedbonbon.v1.DuelService/SubmitDuel"
 BATCH = "/speedbonbon.v1.ReplayService/BatchVerifyReplays"
 
 

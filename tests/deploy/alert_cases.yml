@@ -457,3 +457,20 @@ tests:
             exp_annotations:
               summary: There is no backup from the last 25 hours.
               runbook: docs/runbook.md#speedbonbonbackupstale
+
+  - name: one rejected duel among many verified ones
+    interval: 1m
+    input_series:
+      - series: speedbonbon_duels_total{job="speedbonbon", status="verified"}
+        values: 0+50x40
+      - series: speedbonbon_duels_total{job="speedbonbon", status="rejected"}
+        values: 0x20 1x20
+    alert_rule_test:
+      - {eval_time: 20m, alertname: SpeedbonbonDuelsRejected, exp_alerts: []}
+      - eval_time: 25m
+        alertname: SpeedbonbonDuelsRejected
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations:
+              summary: A table has submitted a duel that does not replay.
+              runbook: docs/runbook.md#speedbonbonduelsrejected

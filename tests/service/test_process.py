@@ -113,17 +113,21 @@ def test_a_kill_loses_no_verdict_although_the_boards_were_not_saved(child):
         assert client.submit_run(still_open.run_id, b"").result.pairs == 0
 
 
-def test_the_guides_python_example_runs(child):
-    guide = (Path(__file__).parents[2] / "docs" / "clients.md").read_text()
+@pytest.mark.parametrize(
+    ("page", "role", "outcome"),
+    [("clients", Role.PLAYER, "its score is verified"), ("duels", Role.TABLE, "has won it")],
+)
+def test_the_guides_python_examples_run(child, page, role, outcome):
+    guide = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text()
     for example in re.findall(r"```python\n(.*?)```", guide, re.DOTALL):
         output = subprocess.run(
             [sys.executable, "-c", example.replace("127.0.0.1:50051", child.grpc)],
-            env={"TOKEN": child.token("p1")},
+            env={"TOKEN": child.token("p1", role)},
             capture_output=True,
             text=True,
             check=True,
         ).stdout
-        assert "its score is verified" in output
+        assert outcome in output
 
 
 def test_the_demo_ranks_the_honest_and_no_cheat():
@@ -132,6 +136,8 @@ def test_the_demo_ranks_the_honest_and_no_cheat():
     assert len(re.findall(r"honest-\d .*: VERIFIED, ranked", story)) == 5
     for outcome in ("SCORE_MISMATCH", "INPUT_MISMATCH", "FASTER_THAN_CLOCK", "RUN_NOT_FOUND"):
         assert outcome in story
+    assert "WINNER_MISMATCH" in story
+    assert "honest-duellist" in boards.split("duel.classic-1.score")[1]
     ranked = set(re.findall(r"^ +\d+ +(\S+) +[1-9]", boards, re.MULTILINE))
     assert ranked
     assert all(name.startswith("honest-") for name in ranked)

@@ -112,6 +112,16 @@ def test_players_who_have_left_time_out_and_a_draw_cannot_be_cut_to_a_win():
     assert place_of(verify_duel(cut)) == (Reason.UNFINISHED, 1, 1, result.sets[0].seats[1].pairs)
 
 
+def test_a_lock_times_the_other_seat_out_but_a_late_one_never_moves_the_next_pair():
+    table = DuelRecorder(CLASSIC_1, HouseRules())
+    table.start_set(SEED)
+    table.lock(1, Placement(0, Rotation.ABOVE), 11_100)
+    assert [seat.pairs for seat in table.duel.seats] == [1, 1]
+    with pytest.raises(IllegalLock, match="deadline has passed"):
+        table.lock(0, Placement(0, Rotation.ABOVE), 30_000)
+    assert [turn.seat for turn in table.advance(30_000)] == [0, 0, 1]
+
+
 @given(st.integers(0, 1), st.integers(0, 200), st.binary(max_size=3), st.integers(0, 3))
 def test_any_damage_gets_a_verdict(seat, offset, inserted, removed):
     def damage(locks):

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -59,6 +60,12 @@ def test_verify_shows_the_sets_and_the_working_or_the_place_of_the_fault():
             "flags": [],
         },
     )
+
+
+def test_the_manuals_duel_is_valid():
+    manual = (Path(__file__).parents[3] / "docs" / "duels.md").read_text()
+    record = json.loads(manual.split("```json")[1].split("```")[0])
+    assert run("verify", record).stdout.startswith("final: valid, seat 1 wins 1:0")
 
 
 def test_show_ends_a_set_with_the_two_final_boards_side_by_side():

@@ -2,6 +2,7 @@
 
 from speedbonbon.engine.duel import Duel, DuelTurn, HouseRules
 from speedbonbon.engine.duel.rules import SEATS
+from speedbonbon.engine.duel.sets import SeatLock
 from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.duels.replay import Contestant, DuelReplay, SetLogs
@@ -14,6 +15,7 @@ class DuelRecorder:
     def __init__(self, ruleset: Ruleset, house_rules: HouseRules) -> None:
         self._duel = Duel(ruleset, house_rules)
         self._locks: list[list[list[Lock]]] = []
+        self._time_outs: list[DuelTurn] = []
 
     @property
     def duel(self) -> Duel:
@@ -26,17 +28,16 @@ class DuelRecorder:
         self._locks.append([[] for _ in SEATS])
 
     def lock(self, seat: int, placement: Placement, at_ms: int) -> DuelTurn:
-        """Raises `IllegalLock` for a foul, and records nothing then."""
-        turn = self._duel.lock(seat, placement, at_ms)
-        self._duel = turn.duel
-        self._locks[-1][seat].append(Lock(at_ms, placement))
-        return turn
+        """The other seat's time-outs before it come first. Raises `IllegalLock` for a foul."""
+        while (due := self._next_time_out) and due.seat != seat and due[:2] < (at_ms, seat):
+            self._time_out(due)
+        return self._record(seat, placement, at_ms)
 
     def advance(self, now_ms: int) -> list[DuelTurn]:
-        """Let each pair fall straight down whose deadline is not after this time."""
-        turns = []
-        while (due := self._duel.current.next_time_out) and due.at_ms <= now_ms:
-            turns.append(self.lock(due.seat, due.placement, due.at_ms))
+        """Time out each pair whose deadline has come. Give all time-outs since the last call."""
+        while (due := self._next_time_out) and due.at_ms <= now_ms:
+            self._time_out(due)
+        turns, self._time_outs = self._time_outs, []
         return turns
 
     def replay(self, first: Contestant, second: Contestant) -> DuelReplay:
@@ -47,3 +48,16 @@ class DuelRecorder:
             for played, by_seat in zip(duel.sets, self._locks, strict=True)
         )
         return DuelReplay(duel.ruleset, duel.house_rules, (first, second), tuple(sets), duel.winner)
+
+    @property
+    def _next_time_out(self) -> SeatLock | None:
+        return self._duel.current.next_time_out
+
+    def _time_out(self, due: SeatLock) -> None:
+        self._time_outs.append(self._record(due.seat, due.placement, due.at_ms))
+
+    def _record(self, seat: int, placement: Placement, at_ms: int) -> DuelTurn:
+        turn = self._duel.lock(seat, placement, at_ms)
+        self._duel = turn.duel
+        self._locks[-1][seat].append(Lock(at_ms, placement))
+        return turn

@@ -2,25 +2,34 @@
 
 import contextlib
 import os
+import secrets
 import signal
 import sys
 import tempfile
 import webbrowser
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import replace
 from pathlib import Path
 
 import click
 from rich import box
 from rich.console import Console
 from rich.padding import Padding
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.text import Text
 
+from speedbonbon.engine import CLASSIC_1
+from speedbonbon.engine.computer import Level
+from speedbonbon.engine.duel import HouseRules
+from speedbonbon.engine.generators import SEED_BYTES
+from speedbonbon.replays.duels import Contestant
+from speedbonbon.replays.duels.simulated import simulate_duel
 from speedbonbon.service.callers import Role
 from speedbonbon.service.child_server import ChildServer
 from speedbonbon.service.cli.demo_players import PLAYERS, Player
-from speedbonbon.service.client import CallError, Client
+from speedbonbon.service.client import CallError, Client, Table
 from speedbonbon.service.errors import StartupError
+from speedbonbon.v1.duel_pb2 import DuelVerdict
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 
@@ -41,6 +50,7 @@ def command(play: bool) -> None:
             console.print(f"{len(PLAYERS)} simulated players play in real time, for about 20 s.\n")
             with server.client("bystander") as bystander:
                 _play_all(console, server, bystander)
+                _play_a_duel(console, server)
                 _print_boards(console, bystander)
             if play:
                 _stay(server)
@@ -73,16 +83,36 @@ def _play_all(console: Console, server: ChildServer, bystander: Client) -> None:
     with ThreadPoolExecutor(len(PLAYERS)) as pool:
         games = {pool.submit(play, player): player for player in PLAYERS}
         for game in as_completed(games):
-            player, (headline, sentence) = games[game], game.result()
-            console.print(Text.assemble((player.name, "bold"), f" {player.does}: ", headline))
-            console.print(Padding(Text(sentence, "dim"), (0, 0, 0, 4), expand=False))
+            _tell(console, games[game].name, games[game].does, *game.result())
+
+
+def _play_a_duel(console: Console, server: ChildServer) -> None:
+    seed, levels = secrets.token_bytes(SEED_BYTES), (Level.NORMAL, Level.EASY)
+    match = simulate_duel(CLASSIC_1, HouseRules(sets_to_win=2), seed, levels)
+    honest = match.replay(Contestant("honest-duellist"), Contestant(computer=Level.EASY))
+    forged = replace(honest, claimed_winner=int(not honest.claimed_winner))
+    with Table(server.grpc, server.token("table", Role.TABLE)) as table:
+        for does, replay in ("names the wrong winner", forged), ("reports a duel", honest):
+            verdict = table.submit_duel(replay, request_id=does)
+            points = (seat.ladder_points.working for seat in verdict.result.seats[:1])
+            sentence = " Ladder points: ".join([verdict.message, *points])
+            _tell(console, "a table", does, _headline(verdict), sentence)
+
+
+def _tell(console: Console, who: str, does: str, headline: Text, sentence: str) -> None:
+    console.print(Text.assemble((who, "bold"), f" {does}: ", headline))
+    console.print(Padding(Text(sentence, "dim"), (0, 0, 0, 4), expand=False))
+
+
+def _headline(verdict: Verdict | DuelVerdict) -> Text:
+    reason = f", {Verdict.Reason.Name(verdict.reason)}" if verdict.reason else ""
+    return Text(Verdict.Status.Name(verdict.status) + reason, _COLOURS[verdict.status])
 
 
 def _describe(run: Run) -> tuple[Text, str]:
-    verdict = run.verdict
-    headline = Text(Verdict.Status.Name(verdict.status), _COLOURS[verdict.status])
+    verdict, headline = run.verdict, _headline(run.verdict)
     if verdict.status == Verdict.REJECTED:
-        return headline.append(f", {Verdict.Reason.Name(verdict.reason)}"), verdict.message
+        return headline, verdict.message
     result = verdict.result
     sentence = (
         f"{result.score:,} points from {result.pairs} pairs in {result.play_ms / 1000:.1f} s."
@@ -94,7 +124,7 @@ def _describe(run: Run) -> tuple[Text, str]:
 
 def _print_boards(console: Console, client: Client) -> None:
     for board in client.list_boards().boards:
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+        table = Grid(box=box.SIMPLE_HEAD, show_edge=False)
         for heading in ("rank", "player", "score", "longest chain"):
             table.add_column(heading, justify="left" if heading == "player" else "right")
         for entry in client.get_leaderboard(board.name).entries:

@@ -14,13 +14,13 @@ class Table(Client):
         """`request_id` is your id of the match. However often you send it, it counts once."""
         request = pb.SubmitDuelRequest(
             request_id=request_id,
-            replay=_message(replay) if isinstance(replay, DuelReplay) else replay,
+            replay=duel_message(replay) if isinstance(replay, DuelReplay) else replay,
             client_version=self._client_version,
         )
         return self._call(self._duels.SubmitDuel, request)
 
 
-def _message(replay: DuelReplay) -> pb.DuelReplay:
+def duel_message(replay: DuelReplay) -> pb.DuelReplay:
     house_rules = msgspec.structs.asdict(replay.house_rules)
     house_rules["heat"] = house_rules["heat"].upper()
     seats: list[Any] = [
