@@ -47,8 +47,11 @@ def read_replays(
 
 def write_replays(path: Path, replays: Iterable[Replay | DuelReplay]) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
-        for replay in replays:
-            file.write(json.dumps(replay_record(replay)) + "\n")
+        file.writelines(replay_line(replay) + "\n" for replay in replays)
+
+
+def replay_line(replay: Replay | DuelReplay) -> str:
+    return json.dumps(replay_record(replay))
 
 
 def replay_record(replay: Replay | DuelReplay) -> Record:

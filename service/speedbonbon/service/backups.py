@@ -9,10 +9,11 @@ from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+from speedbonbon.replays.archive.durable import sync
 from speedbonbon.service.config import Settings
 from speedbonbon.service.errors import StartupError
 from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY
-from speedbonbon.service.store.database import FILE_NAME, sync
+from speedbonbon.service.store.database import FILE_NAME
 
 MANIFEST = "backup.json"
 _NAME_FORMAT = "%Y%m%dT%H%M%S.%fZ"

@@ -17,6 +17,7 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.columns import DUEL_COLUMNS
+from speedbonbon.replays.archive.duck import connect
 from speedbonbon.replays.archive.layout import RULESETS_FILE, Table
 from speedbonbon.replays.text import InputError, name_of, printable
 
@@ -56,9 +57,7 @@ def reading(**views: list[Path]) -> Iterator[DuckDBPyConnection]:
     """A connection with only these views, each over its files."""
     with contextlib.ExitStack() as held:
         spill = held.enter_context(TemporaryDirectory())
-        db = held.enter_context(
-            duckdb.connect(config={"autoinstall_known_extensions": False, "temp_directory": spill})
-        )
+        db = held.enter_context(connect(temp_directory=spill))
         db.execute("SET TimeZone = 'UTC'")
         try:
             for name, paths in views.items():

@@ -28,6 +28,7 @@ from speedbonbon.replays.archive.columns import (
     ArchivedDuel,
     ArchivedRun,
 )
+from speedbonbon.replays.archive.duck import connect, sql_text
 from speedbonbon.replays.archive.durable import replacing, sync
 from speedbonbon.replays.archive.layout import RULESETS_FILE, Part, Table, parts_of
 
@@ -134,13 +135,12 @@ class ArchiveWriter:
 
     @cached_property
     def _db(self) -> duckdb.DuckDBPyConnection:
-        config: dict[str, str | bool | int | float | list[str]] = {
-            "autoinstall_known_extensions": False,
-            "threads": 1,  # Calls come first.
-            "temp_directory": "",  # A spilled row could outlive its erasure.
-            "enable_external_file_cache": False,  # Files change under their names.
-        }
-        return self._opened.enter_context(duckdb.connect(config=config))
+        db = connect(
+            threads=1,  # Calls come first.
+            temp_directory="",  # A spilled row could outlive its erasure.
+            enable_external_file_cache=False,  # Files change under their names.
+        )
+        return self._opened.enter_context(db)
 
     def _put_staged(self, part: Part, main: Table) -> None:
         # The details first, so that whoever sees a run can find its chains.
@@ -203,9 +203,8 @@ class ArchiveWriter:
 
     def _write(self, file: Path, query: str, *parameters: object) -> None:
         with self.replacing(file) as draft:
-            target = str(draft).replace("'", "''")
             options = "FORMAT parquet, USE_TMP_FILE false"
-            self._db.execute(f"COPY ({query}) TO '{target}' ({options})", parameters)
+            self._db.execute(f"COPY ({query}) TO {sql_text(draft)} ({options})", parameters)
 
     def _distinct(
         self, column: str, files: Sequence[Path], condition: str, *parameters: object

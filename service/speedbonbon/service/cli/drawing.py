@@ -41,6 +41,13 @@ def describe_chain(chain: Chain) -> str:
     return f"{counted(len(chain.steps), 'step')}: {chain.working} = {chain.points}"
 
 
+def describe_popping(ripened: int, chain: Chain) -> Iterator[str]:
+    if ripened:
+        yield f"{ripened} candy ripened"
+    if chain.steps:
+        yield describe_chain(chain)
+
+
 def draw_board(board: Board, marked: Collection[Cell] = (), caption: str = "") -> list[str]:
     """Lines of one width, with a star after each marked cell."""
     lines = []

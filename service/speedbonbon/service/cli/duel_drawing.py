@@ -70,10 +70,7 @@ def _panel(number: int, seat: Seat, now_ms: int) -> list[str]:
 
 
 def _news(turn: DuelTurn) -> Iterator[str]:
-    if turn.ripened:
-        yield f"{turn.ripened} candy ripened"
-    if turn.chain.steps:
-        yield drawing.describe_chain(turn.chain)
+    yield from drawing.describe_popping(turn.ripened, turn.chain)
     if turn.chain.is_all_clear:
         yield "all clear"
     sent, cancelled, wiped, dropped = turn.candy

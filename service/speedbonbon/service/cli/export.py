@@ -1,6 +1,5 @@
 """`speedbonbon export`: replay files from the archive."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
@@ -19,10 +18,11 @@ from speedbonbon.replays.archive.export import (
 )
 from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.duels.replay import DUEL, DuelReplay
-from speedbonbon.replays.files import Replay, replay_record
+from speedbonbon.replays.files import Replay, replay_line
 from speedbonbon.replays.text import name_of
-from speedbonbon.service.cli.analysis import OUTPUT_FILE, STDOUT, with_archive, write_lines
+from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.drawing import counted
+from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
 from speedbonbon.service.config import Settings
 from speedbonbon.service.facts import RUN_ID, is_of_duel
 from speedbonbon.service.standings import Standing
@@ -71,7 +71,7 @@ def command(
     def lines(replays: Iterable[Replay | DuelReplay]) -> Iterator[str]:
         for replay in replays:
             exported[replay.ruleset] += 1
-            yield json.dumps(replay_record(replay))
+            yield replay_line(replay)
 
     with snapshot(settings.archive_folder) as db:
         without_log = count_without_log(db, selection)

@@ -6,7 +6,8 @@ import click
 
 from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.text import name_of
-from speedbonbon.service.cli.analysis import OUTPUT_FILE, STDOUT, with_archive, write_lines
+from speedbonbon.service.cli.analysis import with_archive
+from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
 from speedbonbon.service.config import Settings
 
 

@@ -133,10 +133,7 @@ def _draw_turn(turn: Turn) -> Iterator[str]:
 
 
 def _news(turn: Turn) -> Iterator[str]:
-    if turn.ripened:
-        yield f"{turn.ripened} candy ripened"
-    if turn.chain.steps:
-        yield drawing.describe_chain(turn.chain)
+    yield from drawing.describe_popping(turn.ripened, turn.chain)
     if turn.chain.is_all_clear:
         yield f"all clear: {counted(turn.game.ruleset.all_clear_points, 'point')}"
     if turn.candy_dropped:

@@ -1,6 +1,5 @@
 """`speedbonbon simulate`: replays of a computer player's runs and duels."""
 
-import json
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -18,16 +17,14 @@ from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Mode
 from speedbonbon.replays.duels import Contestant, DuelReplay
 from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.duels.simulated import simulate_duel
-from speedbonbon.replays.files import Replay, replay_record, write_replays
+from speedbonbon.replays.files import Replay, replay_line
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.rhythms import Fixed, HumanLike, Jittered, Rhythm
 from speedbonbon.replays.rulesets import read_ruleset
 from speedbonbon.replays.simulated import simulate
-from speedbonbon.replays.text import InputError, name_of
-from speedbonbon.service.cli.drawing import say
 from speedbonbon.service.cli.reading import INPUT_FILE
+from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
 
-_STDOUT = Path("-")
 _DEFAULT_JITTER_PERCENT = 10
 _RIPENINGS = {"2": 2, "3": 3, "4": 4, "never": NEVER}
 
@@ -78,8 +75,8 @@ _RIPENINGS = {"2": 2, "3": 3, "4": 4, "never": NEVER}
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
-    default=_STDOUT,
+    type=OUTPUT_FILE,
+    default=STDOUT,
     help="The file to write. - is standard output.",
 )
 def command(
@@ -120,14 +117,7 @@ def command(
         return Replay(ruleset, solo, run_seed, run.log, run.score, f"{name}-{number}")
 
     replays = map(play, range(1, count + 1))
-    if output == _STDOUT:
-        for replay in replays:
-            say(json.dumps(replay_record(replay)))
-        return
-    try:
-        write_replays(output, replays)
-    except OSError as error:
-        raise InputError(f"{name_of(output)}: {error.strerror}") from error
+    write_lines(output, map(replay_line, replays))
 
 
 def _refuse_options(names: Iterable[str]) -> None:

@@ -8,13 +8,8 @@ import click
 from speedbonbon.replays.archive import answers
 from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.text import STDIN, printable, read_text
-from speedbonbon.service.cli.analysis import (
-    OUTPUT_FILE,
-    STDOUT,
-    explaining_failure,
-    with_archive,
-    write_lines,
-)
+from speedbonbon.service.cli.analysis import with_archive
+from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, explaining_failure, write_lines
 from speedbonbon.service.config import Settings
 
 _AS_LINES = {

@@ -21,6 +21,7 @@ from msgspec.structs import replace
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.columns import FORMAT
+from speedbonbon.replays.archive.duck import cause_of
 from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.archive.writer import ArchiveWriter
 from speedbonbon.service.clock import DAY_MS, HOUR_MS, utc_time
@@ -92,9 +93,7 @@ class Archiver:
             except (_Interrupted, BlockingIOError):
                 pass
             except (OSError, duckdb.Error) as error:
-                # An error about data may quote a row, and with it a seed.
-                cause = type(error).__name__ if isinstance(error, duckdb.DataError) else str(error)
-                log.error("archive not written", cause=cause)
+                log.error("archive not written", cause=cause_of(error))
             finally:
                 await asyncio.get_running_loop().run_in_executor(self._thread, self._writer.close)
 

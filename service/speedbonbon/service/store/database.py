@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import fcntl
-import os
 import secrets
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +14,8 @@ import duckdb
 import structlog
 from duckdb import DuckDBPyConnection
 
+from speedbonbon.replays.archive.duck import cause_of, connect, sql_text
+from speedbonbon.replays.archive.durable import sync
 from speedbonbon.service.errors import StartupError, store_unavailable
 from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.store.schema import RESTORED, migrate, write_meta
@@ -29,16 +30,6 @@ _READERS = 3
 _OPTIONS = "(ROW_GROUP_SIZE 8192)"
 
 log = structlog.get_logger()
-
-
-def sql_text(text: object) -> str:
-    """A string literal, for the few statements that take no parameters."""
-    return "'" + str(text).replace("'", "''") + "'"
-
-
-def connect(**config: str) -> DuckDBPyConnection:
-    """An empty database in memory that never downloads an extension."""
-    return duckdb.connect(config={"autoinstall_known_extensions": False, **config})
 
 
 @contextlib.contextmanager
@@ -90,7 +81,7 @@ class Database:
             try:
                 _copy(cursor, target, epoch=RESTORED, replica=0)
             except duckdb.Error as error:
-                return _cause(error)
+                return cause_of(error)
             return None
 
         if cause := await self.read(copy):
@@ -128,7 +119,7 @@ class Database:
             return await self._on_writer(lambda: work(_usable(self._connection)))
         except duckdb.Error as error:
             self._metrics.store_failures.inc()
-            log.error("write failed", cause=_cause(error))
+            log.error("write failed", cause=cause_of(error))
             raise store_unavailable() from error
 
     def append(self, table: str, rows: Iterable[Sequence[object]]) -> None:
@@ -155,7 +146,7 @@ class Database:
         try:
             return await (self._follower if urgent else self._readers).run(on_a_cursor)
         except duckdb.Error as error:
-            log.error("read failed", cause=_cause(error))
+            log.error("read failed", cause=cause_of(error))
             raise store_unavailable() from error
 
     def _on_writer(self, work: Callable[[], T]) -> "asyncio.Future[T]":
@@ -209,15 +200,6 @@ class Database:
         return connection
 
 
-def sync(*paths: Path) -> None:
-    for path in paths:
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
-
-
 def _copy(connection: DuckDBPyConnection, target: Path, **meta: object) -> None:
     _remove(target)
     name = f"copy_{secrets.token_hex(4)}"
@@ -241,8 +223,3 @@ def _usable(connection: DuckDBPyConnection | None) -> DuckDBPyConnection:
     if connection is None:
         raise duckdb.ConnectionException("the database is closed")
     return connection
-
-
-def _cause(error: duckdb.Error) -> str:
-    # An error about data may quote a row, and with it a seed.
-    return type(error).__name__ if isinstance(error, duckdb.DataError) else str(error)[:500]

@@ -26,7 +26,7 @@ from speedbonbon.service.facts import Erasure, RulesetUsed
 from speedbonbon.service.metrics import Metrics
 from speedbonbon.service.store import fact_table, retention
 from speedbonbon.service.store.committer import Command
-from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.database import Database, Work
 from speedbonbon.service.store.local import LocalLedger
 from speedbonbon.service.store.schema import write_meta
 from speedbonbon.service.store.shared import postgres, statements
@@ -174,11 +174,7 @@ class SharedLedger(LocalLedger):
             return [], False
         self._clock.set(asked_ms, news.now_ms, news.era)
         if news.rows:
-            try:
-                await self._database.write(lambda db: self._write_rows(db, news.rows))
-            except Unavailable:
-                self._file_failed = True
-                raise
+            await self._write_file(lambda db: self._write_rows(db, news.rows))
         return news.rows, not news.rows or news.rows[-1][0] == news.head
 
     async def _load(self) -> None:
@@ -194,8 +190,11 @@ class SharedLedger(LocalLedger):
 
     async def _note_open_floor(self) -> None:
         floor = self._state.open_floor
+        await self._write_file(lambda db: write_meta(db, open_floor=floor))
+
+    async def _write_file(self, work: Work[None]) -> None:
         try:
-            await self._database.write(lambda db: write_meta(db, open_floor=floor))
+            await self._database.write(work)
         except Unavailable:
             self._file_failed = True
             raise
