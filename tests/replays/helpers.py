@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from speedbonbon.engine import Key
+from speedbonbon.engine import Key, search_board
 from speedbonbon.replays import Recorder
 from tests.engine.helpers import modes, rulesets, seeds
 
@@ -44,3 +44,12 @@ def perform(recorder: Recorder, script) -> Recorder:
             case key:
                 recorder.press(key, clock_ms)
     return recorder
+
+
+def tidy_placement(game):
+    """Keeps a game going for long, and is quick to find."""
+    board, pair = search_board(game.board, game.ruleset), game.pair()
+    return min(
+        board.reachable_placements(),
+        key=lambda placement: sum(h * h for h in board.play(pair, placement)[0].heights),
+    )

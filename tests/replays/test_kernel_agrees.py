@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from speedbonbon.engine import CLASSIC_1, Key, Mode, Ruleset, search_board
+from speedbonbon.engine import CLASSIC_1, Key, Mode, Ruleset
 from speedbonbon.engine.board import PLACEMENTS
 from speedbonbon.engine.motion import STEERING_KEYS
 from speedbonbon.engine.ruleset import MAX_HEATS
@@ -18,7 +18,7 @@ from speedbonbon.replays.files import verdict_record
 from speedbonbon.replays.log import Lock, Press, decode, encode, encode_event
 from speedbonbon.replays.simulated import keys_for
 from tests.engine.helpers import SEED, modes, rulesets, seeds
-from tests.replays.helpers import CASES, setups
+from tests.replays.helpers import CASES, setups, tidy_placement
 from tests.replays.implementations import assert_kernel_agrees, kernel, on_path, progress_of
 
 randoms = st.integers(0, 2**32).map(Random)
@@ -31,15 +31,6 @@ eventful_rulesets = rulesets | st.builds(
     wave_base_candy=st.integers(0, 4),
     heat_pairs=st.integers(1, 3),
 )
-
-
-def tidy_placement(game):
-    """Keeps a game going for long, and is quick to find."""
-    board, pair = search_board(game.board, game.ruleset), game.pair()
-    return min(
-        board.reachable_placements(),
-        key=lambda placement: sum(h * h for h in board.play(pair, placement)[0].heights),
-    )
 
 
 def mash_keys(recorder: Recorder, random: Random) -> None:

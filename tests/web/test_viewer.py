@@ -15,7 +15,7 @@ from speedbonbon.replays.log import Lock, decode, encode
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service import starting
 from speedbonbon.service.client import Client
-from tests.replays.test_kernel_agrees import tidy_placement
+from tests.replays.helpers import tidy_placement
 from tests.service.harness import DAY, MINUTE, Server
 
 FROZEN = (Path(__file__).parents[1] / "data" / "replays.jsonl").read_text(encoding="utf-8")

@@ -19,7 +19,8 @@ const RULESETS = [
 export function frozenReplays(name) {
   const text = readFileSync(new URL(`../../data/${name}.jsonl`, import.meta.url), "utf8");
   const lines = text.trim().split("\n");
-  return parseReplays(text).map((record, index) => ({
+  const runs = parseReplays(text).flatMap((record) => ("sets" in record ? [] : [record]));
+  return runs.map((record, index) => ({
     ...record,
     ruleset: RULESETS.filter(({ id }) => id === record.ruleset)[0],
     expect: camelCased(lines[index]).expect,

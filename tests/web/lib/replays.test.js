@@ -136,7 +136,7 @@ test("replay files are read in each form", () => {
   assert.deepEqual(parseReplays(JSON.stringify(ofApi, null, 2)), [replay]);
   assert.deepEqual(parseReplays(`[${line},${line}]`), [replay, replay]);
   assert.deepEqual(parseReplays(`\ufeff${line}\r\n\r\n${line}\n`), [replay, replay]);
-  for (const wrong of [{ seed: "00" }, { log: "!" }, { mode: "duel" }, { claimed_score: 1.5 }]) {
+  for (const wrong of [{ seed: "00" }, { log: "!" }, { mode: "race" }, { claimed_score: 1.5 }]) {
     assert.throws(() => parseReplays(JSON.stringify({ ...ofApi, ...wrong })), SyntaxError);
   }
   for (const text of ["", "null", "{"]) assert.throws(() => parseReplays(text), SyntaxError);

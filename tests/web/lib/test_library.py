@@ -18,7 +18,7 @@ from speedbonbon.engine import CLASSIC_1, Mode, Ruleset
 from speedbonbon.engine.ruleset import BOUNDS
 from speedbonbon.replays.files import verdict_record
 from speedbonbon.replays.python_verifier import verify
-from speedbonbon.v1 import guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2
+from speedbonbon.v1 import duel_pb2, guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2
 from tests.service.harness import Server
 from tests.tools import require_programs
 
@@ -155,7 +155,7 @@ def test_the_client_reads_every_field_of_its_replies():
         const readers = Object.entries(await import({json.dumps(module)}));
         console.log(JSON.stringify(readers.map(([name, read]) => [name, Object.keys(read())])));
     """
-    files = (guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2)
+    files = (duel_pb2, guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2)
     messages = {
         name: message
         for file in files

@@ -1,4 +1,4 @@
-/** The boards: endless or a day's, by score or by chain, from the top or around the player. */
+/** The boards: endless, a day's or the ladder, by score or by chain, from the top or around the player. */
 
 import { CallError } from "../lib/index.js";
 import { button, byId, element, fill, playerName, setText } from "../ui/dom.js";
@@ -11,7 +11,7 @@ import { say } from "./words.js";
 
 /**
  * @typedef {object} Choice
- * @property {"endless" | "daily"} mode
+ * @property {"endless" | "daily" | "duel"} mode
  * @property {BoardInfo["measure"]} measure
  * @property {string} day Empty for today.
  * @property {boolean} aroundMe
@@ -39,6 +39,7 @@ export class Boards {
     const actions = {
       endless: () => this.show({ mode: "endless" }),
       daily: () => this.show({ mode: "daily" }),
+      duel: () => this.show({ mode: "duel", measure: "SCORE" }),
       score: () => this.show({ measure: "SCORE" }),
       chain: () => this.show({ measure: "LONGEST_CHAIN" }),
       earlier: () => this.#turnDay(-1),
@@ -107,6 +108,7 @@ export class Boards {
     const pressed = {
       endless: mode === "endless",
       daily: mode === "daily",
+      duel: mode === "duel",
       score: measure === "SCORE",
       chain: measure === "LONGEST_CHAIN",
       around: aroundMe,
@@ -115,6 +117,7 @@ export class Boards {
       control(name).setAttribute("aria-pressed", String(isOn));
     }
     const isToday = !day || day === this.#today;
+    byId("boards-measures").hidden = mode === "duel";
     byId("boards-days").hidden = mode !== "daily";
     setText(byId("boards-day"), isToday ? say("boards.today") : formatDay(day));
     control("around").hidden = control("earlier").disabled = !this.#today;
@@ -139,13 +142,14 @@ const remark = (key) => element("p", { class: "muted" }, say(key));
 function table({ entries, board }, me) {
   const opens = board.final ? null : board.finalTime;
   const byChain = board.measure === "LONGEST_CHAIN";
+  const isLadder = board.mode === "duel";
   const head = element(
     "tr",
     {},
     element("th", {}, say("boards.rank")),
     element("th", {}, say("boards.player")),
     element("th", { class: "number" }, say(byChain ? "boards.chain" : "score")),
-    element("th", { class: "number" }, say("boards.replay")),
+    element("th", { class: "number" }, say(isLadder ? "boards.lastDuel" : "boards.replay")),
   );
   /** @param {Entry} entry */
   const row = ({ rank, playerId, score, longestChain, runId }) => {
@@ -165,5 +169,6 @@ function table({ entries, board }, me) {
   return [
     element("table", {}, element("thead", {}, head), element("tbody", {}, ...entries.map(row))),
     opens && remark("boards.closed"),
+    isLadder && remark("boards.ladder"),
   ];
 }

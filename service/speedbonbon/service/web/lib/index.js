@@ -2,9 +2,10 @@
 
 export { Board, COLUMNS, ENTRY_COLUMN, ENTRY_ROW, ROWS } from "./engine/board.js";
 export { resolve } from "./engine/chain.js";
-export { Game, IllegalLock } from "./engine/game.js";
+export { Game } from "./engine/game.js";
 export { Key } from "./engine/motion.js";
 export { Rotation } from "./engine/pieces.js";
+export { IllegalLock } from "./engine/playfield.js";
 export { CLASSIC_1 } from "./engine/ruleset.js";
 
 export { formatReplay, parseReplays } from "./replays/files.js";
@@ -12,6 +13,9 @@ export { MalformedLog, decodeLog, encodeLog } from "./replays/log.js";
 export { Playback } from "./replays/playback.js";
 export { Recorder } from "./replays/recorder.js";
 export { Verifier, verify } from "./replays/verifier.js";
+
+export { DuelPlayback } from "./duel/playback.js";
+export { verifyDuel } from "./duel/verifier.js";
 
 export { Client } from "./client/client.js";
 export { CallError } from "./client/errors.js";
@@ -35,16 +39,22 @@ export { Runs } from "./runs/runs.js";
 /** @typedef {import("./replays/files.js").ReplayRecord} ReplayRecord */
 /** @typedef {import("./replays/log.js").LogEvent} LogEvent */
 /** @typedef {import("./replays/log.js").LogKind} LogKind */
-/** @typedef {import("./replays/playback.js").Moment} Moment */
 /** @typedef {import("./replays/rejections.js").Rejection} Rejection */
+/** @typedef {import("./replays/track.js").Moment} Moment */
 /** @typedef {import("./replays/verifier.js").Outcome} Outcome */
 /** @typedef {import("./replays/verifier.js").Replay} Replay */
 /** @typedef {import("./replays/verifier.js").Result} Result */
+/** @typedef {import("./duel/records.js").DuelRecord} DuelRecord */
+/** @typedef {import("./duel/rejections.js").DuelRejection} DuelRejection */
+/** @typedef {import("./duel/result.js").DuelResult} DuelResult */
+/** @typedef {import("./duel/verifier.js").DuelOutcome} DuelOutcome */
+/** @typedef {import("./duel/verifier.js").DuelReplay} DuelReplay */
 /** @typedef {import("./client/connection.js").TokenProvider} TokenProvider */
 /** @typedef {import("./client/messages.js").Advice} Advice */
 /** @typedef {import("./client/messages.js").BoardInfo} BoardInfo */
 /** @typedef {import("./client/messages.js").Case} Case */
 /** @typedef {import("./client/messages.js").Decision} Decision */
+/** @typedef {import("./client/messages.js").Duel} Duel */
 /** @typedef {import("./client/messages.js").Entry} Entry */
 /** @typedef {import("./client/messages.js").Leaderboard} Leaderboard */
 /** @typedef {import("./client/messages.js").PlayerStats} PlayerStats */

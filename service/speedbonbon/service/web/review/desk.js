@@ -4,7 +4,9 @@ import { CallError } from "../lib/index.js";
 import { button, byId, element, fill, playerName } from "../ui/dom.js";
 import { errorInWords } from "../viewer/sources.js";
 import { CaseFilms, loadReels } from "./case-films.js";
+import { findCase } from "./cases.js";
 import { actionsFor, decide } from "./decisions.js";
+import { duelEvidence } from "./duel-evidence.js";
 import { PagedList } from "./paged-list.js";
 import * as views from "./views.js";
 import { translate } from "./words.js";
@@ -104,7 +106,12 @@ export class Desk {
 
     const queued = this.#queue.items.find((held) => held.run.runId === shown.run.runId);
     fill(byId("summary"), ...views.summary(shown, queued));
-    fill(byId("evidence"), ...views.evidence(shown, this.#visit));
+    const { duel } = this.#films;
+    const evidence = duel
+      ? duelEvidence(shown.run, duel, this.#visit)
+      : views.evidence(shown, this.#visit);
+    fill(byId("evidence"), ...evidence);
+    byId("measurements").hidden = Boolean(shown.run.duelId);
     fill(byId("measurements"), ...views.measurements(shown));
     fill(byId("actions"), ...actionsFor(shown).map((action) => this.#button(shown, action)));
     byId("decisions").dataset.empty = translate("trail.empty");
@@ -132,9 +139,10 @@ export class Desk {
     return this.#tasks;
   }
 
-  /** @param {string} runId Empty for no case. */
-  async #open(runId) {
-    const shown = runId ? await this.#client.getCase({ runId }) : undefined;
+  /** @param {string} id Of a run or a duel. Empty for no case. */
+  async #open(id) {
+    const shown = id ? await findCase(this.#client, id) : undefined;
+    const runId = shown?.run.runId;
     const isSame = runId === this.#case?.run.runId;
     const [trail, reels] = await Promise.all([
       shown && this.#client.listDecisions({ playerId: shown.run.playerId }),

@@ -40,7 +40,7 @@ export function queueEntry({ run, flags, stakeRank, stakeBoard }, isOpen, open) 
 export function summary({ run, playerBanned }, queued) {
   const details = [
     modeInWords(run),
-    translate(run.witnessed ? "witnessed" : "unwitnessed"),
+    !run.duelId && translate(run.witnessed ? "witnessed" : "unwitnessed"),
     run.judgeTime && formatTime(run.judgeTime),
     queued && stakeInWords(queued.stakeRank, queued.stakeBoard),
   ];
@@ -53,7 +53,10 @@ export function summary({ run, playerBanned }, queued) {
     playerBanned && element("span", banned, translate("banned")),
   );
   const line = element("p", { class: "muted" }, details.filter(Boolean).join(" · "));
-  return [element("div", {}, heading, line), figures(resultOf(run))];
+  return [
+    element("div", {}, heading, line),
+    figures(resultOf(run), run.duelId ? "ladderPoints" : "score"),
+  ];
 }
 
 /**

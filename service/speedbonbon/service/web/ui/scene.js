@@ -5,7 +5,9 @@
 
 import { ENTRY_COLUMN, ROWS } from "../lib/index.js";
 
-/** @import { Cell, Game, Moment, Pair, PieceAt, Step, Turn } from "../lib/index.js" */
+/** @import { Move, Playfield } from "../lib/engine/playfield.js" */
+/** @import { Cell, Pair, PieceAt, Step } from "../lib/index.js" */
+/** @import { Moment } from "../lib/replays/track.js" */
 /** @import { Piece, Scene } from "./board-view.js" */
 
 /**
@@ -20,7 +22,7 @@ const DANGEROUS_HEIGHT = 9;
 const [POP_ENDS, FALL_BEGINS] = [0.75, 0.55];
 
 /**
- * @param {Moment} moment
+ * @param {Moment<Move>} moment
  * @returns {Scene}
  */
 export function sceneAt({ nowMs, game, lastTurn, falling }) {
@@ -33,7 +35,7 @@ export function sceneAt({ nowMs, game, lastTurn, falling }) {
   };
 }
 
-/** @param {Game} game */
+/** @param {Playfield} game */
 export function isInDanger(game) {
   return game.board.height(ENTRY_COLUMN) >= DANGEROUS_HEIGHT;
 }
@@ -51,7 +53,7 @@ export function halves(pair, { pivot, partner }) {
 }
 
 /**
- * @param {Turn} turn
+ * @param {Move} turn
  * @param {number} nowMs
  * @returns {Phase}
  */
@@ -67,7 +69,7 @@ export function phaseOf({ atMs, game, chain }, nowMs) {
 }
 
 /**
- * @param {Turn} turn
+ * @param {Move} turn
  * @param {number} nowMs
  */
 function piecesOfTurn(turn, nowMs) {

@@ -42,14 +42,14 @@ export class Controls {
     document.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  draw() {
-    const { film, timeMs, place, index, isPlaying, speed } = this.#playhead;
+  /** @param {string} placeInWords For those who hear the slider. */
+  draw(placeInWords) {
+    const { film, timeMs, place, isPlaying, speed } = this.#playhead;
     if (!film) return;
-    const pairs = film.takes.length;
     SPEEDS.forEach((value, at) => setText(this.#speed.options[at], `${formatNumber(value)}×`));
-    this.#slider.max = String(pairs);
+    this.#slider.max = String(film.takes.length);
     this.#slider.valueAsNumber = place;
-    this.#slider.ariaValueText = translate("pairOf", { pair: Math.min(pairs, index + 1), pairs });
+    this.#slider.ariaValueText = placeInWords;
     if (this.#speed.value !== String(speed)) this.#speed.value = String(speed);
     setText(this.#clock, `${formatDuration(timeMs)} / ${formatDuration(film.durationMs)}`);
     const action = isPlaying ? "pause" : "play";
@@ -82,6 +82,10 @@ export class Controls {
       home: () => playhead.goTo(0),
       end: () => playhead.goTo(Infinity),
       c: () => playhead.toNextChain(),
+      s: () => {
+        const set = event.shiftKey ? playhead.film?.previous : playhead.film?.next;
+        if (set) playhead.load(set);
+      },
       "+": () => shiftSpeed(1),
       "=": () => shiftSpeed(1),
       "-": () => shiftSpeed(-1),

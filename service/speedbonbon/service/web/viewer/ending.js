@@ -14,7 +14,7 @@ export function endingInWords({ fault, result }) {
 }
 
 /** @param {Rejection} facts */
-function detailOf(facts) {
+export function detailOf(facts) {
   switch (facts.reason) {
     case "MALFORMED_LOG":
       return translate("fault.damage", { offset: facts.offset });

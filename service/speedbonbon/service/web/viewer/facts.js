@@ -23,16 +23,24 @@ export function resultOf(run) {
   return (run.revisedVerdict ?? run.verdict)?.result ?? null;
 }
 
-/** @param {Result | null} result */
-export function figures(result) {
+/**
+ * @param {Result | null} result
+ * @param {string} scoreKey The phrase for its score.
+ */
+export function figures(result, scoreKey = "score") {
   if (!result) return null;
   const values = {
-    score: formatNumber(result.score),
+    [scoreKey]: formatNumber(result.score),
     pairs: formatNumber(result.pairs),
     longestChain: formatNumber(result.longestChain),
     playTime: formatDuration(result.playMs),
     ...(result.pauses && { pauses: `${result.pauses} · ${formatDuration(result.pausedMs)}` }),
   };
+  return figureList(values);
+}
+
+/** @param {Record<string, string>} values By their phrase. */
+export function figureList(values) {
   const items = Object.entries(values).map(([name, value]) =>
     element(
       "div",

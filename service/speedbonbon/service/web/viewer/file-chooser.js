@@ -6,20 +6,20 @@ import { Problem } from "./problem.js";
 import { errorInWords } from "./sources.js";
 import { translate } from "./words.js";
 
-/** @import { ReplayRecord } from "../lib/index.js" */
+/** @import { DuelRecord, ReplayRecord } from "../lib/index.js" */
 
 const MOST_PROBLEMS = 5;
 
 export class FileChooser {
   #choice = byId("choice", HTMLSelectElement);
   #name = "";
-  /** @type {{line: number, replay: ReplayRecord}[]} */
+  /** @type {{line: number, replay: ReplayRecord | DuelRecord}[]} */
   #replays = [];
   /** @type {{line: number, problem: Problem}[]} */
   #problems = [];
   #open;
 
-  /** @param {(name: string, record: Promise<ReplayRecord>) => void} open */
+  /** @param {(name: string, record: Promise<ReplayRecord | DuelRecord>) => void} open */
   constructor(open) {
     this.#open = open;
     const picker = byId("picker", HTMLInputElement);
@@ -50,7 +50,8 @@ export class FileChooser {
     this.#choice.replaceChildren();
     for (const { line, replay } of this.#replays) {
       const place = translate("file.line", { line });
-      this.#choice.add(new Option(replay.id === undefined ? place : `${replay.id} (${place})`));
+      const name = replay.id ?? ("sets" in replay ? translate("mode.duel") : undefined);
+      this.#choice.add(new Option(name === undefined ? place : `${name} (${place})`));
     }
     this.#choice.selectedIndex = chosen;
     byId("choosing").hidden = this.#replays.length < 2;

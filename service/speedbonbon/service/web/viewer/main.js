@@ -1,4 +1,4 @@
-// The viewer's page: a run from the server, or a replay from a file.
+// The viewer's page: a run or a duel, from the server or from a file.
 
 import { CallError, CLASSIC_1, formatReplay } from "../lib/index.js";
 import { button, byId, element, fill, playerName } from "../ui/dom.js";
@@ -6,16 +6,18 @@ import { translatePage } from "../ui/i18n.js";
 import { client, knownPlayer, signIn } from "../ui/identity.js";
 import { onPreferenceChange } from "../ui/preferences.js";
 import { openSettings } from "../ui/settings-dialog.js";
+import { aboutDuel } from "./duel/facts.js";
+import { MatchFilm } from "./duel/match-film.js";
 import { badge, figures, modeInWords, revisionNote } from "./facts.js";
 import { FileChooser } from "./file-chooser.js";
 import { Film } from "./film.js";
 import { Problem } from "./problem.js";
-import { ReplayPlayer } from "./replay-player.js";
-import { canBeForgiven, errorInWords, fetchReplay, filmOf } from "./sources.js";
-import { forgivingFilm, isForgiven } from "./sources.js";
+import { canBeForgiven, errorInWords, fetchMatch, fetchReplay, filmOf } from "./sources.js";
+import { forgivingFilm, isForgiven, isOfDuel } from "./sources.js";
+import { Theatre } from "./theatre.js";
 import { translate } from "./words.js";
 
-/** @import { Replay, ReplayRecord, Run } from "../lib/index.js" */
+/** @import { DuelRecord, Replay, ReplayRecord, Run } from "../lib/index.js" */
 
 /**
  * @typedef {object} Subject
@@ -25,18 +27,21 @@ import { translate } from "./words.js";
  * @property {string | number} [id]
  */
 
-const player = new ReplayPlayer();
+/** @typedef {Subject & {film: Film, reason?: string, forgives: boolean}} ShownRun */
+/** @typedef {{match: MatchFilm, fileName?: string, id?: string | number}} ShownDuel */
+
+const theatre = new Theatre();
 const chooser = new FileChooser((fileName, record) => open(fromFile(fileName, record)));
 const runId = new URLSearchParams(location.search).get("run")?.trim();
 
-/** @type {(Subject & {film: Film, reason?: string, forgives: boolean}) | undefined} */
+/** @type {ShownRun | ShownDuel | undefined} */
 let shown;
 /** @type {unknown} Why nothing is shown. */
 let problem = new Problem("invitation");
-/** @type {Promise<Subject> | undefined} */
+/** @type {Promise<Subject | ShownDuel> | undefined} */
 let latest;
 
-byId("stage").append(player.element);
+byId("stage").append(theatre.element);
 byId("gear").addEventListener("click", () =>
   openSettings(["theme", "language", "signs", "landingMarks"]),
 );
@@ -45,22 +50,19 @@ onPreferenceChange(draw);
 if (runId) open(fromServer(runId));
 else draw();
 
-/** @param {Promise<Subject>} coming */
+/** @param {Promise<Subject | ShownDuel>} coming */
 async function open(coming) {
   latest = coming;
   shown = undefined;
   problem = new Problem("loading");
-  player.hide();
+  theatre.clear();
   draw();
   try {
     const subject = await coming;
     if (latest !== coming) return;
-    const { replay, run } = subject;
-    const film = filmOf(replay, run);
-    const forgives = run !== null && isForgiven(run);
-    const reason = forgives ? run.verdict?.reason : film.fault?.reason;
-    shown = { ...subject, film, reason, forgives };
-    player.show(film);
+    shown = "match" in subject ? subject : withFilm(subject);
+    if ("match" in shown) theatre.showDuel(shown.match);
+    else theatre.showRun(shown.film);
   } catch (error) {
     if (latest === coming) problem = error;
   }
@@ -68,12 +70,35 @@ async function open(coming) {
 }
 
 /**
+ * @param {Subject} subject
+ * @returns {ShownRun}
+ */
+function withFilm(subject) {
+  const { replay, run } = subject;
+  const film = filmOf(replay, run);
+  const forgives = run !== null && isForgiven(run);
+  return {
+    ...subject,
+    film,
+    reason: forgives ? run.verdict?.reason : film.fault?.reason,
+    forgives,
+  };
+}
+
+/**
  * @param {string} id
- * @returns {Promise<Subject>}
+ * @returns {Promise<Subject | ShownDuel>}
  */
 async function fromServer(id) {
   if (!(await signIn())) throw new Problem("signInFirst");
-  const replay = await fetchReplay(client, id);
+  const replay = await fetchReplay(client, id).catch((error) => {
+    if (isOfDuel(error)) return null;
+    throw error;
+  });
+  if (!replay) {
+    const duel = await client.getDuel({ duelId: id });
+    return { match: await fetchMatch(client, duel), id: duel.duelId };
+  }
   const run = await client.getRun({ runId: id }).catch((error) => {
     // A player may watch anyone's replay, but gets only their own runs.
     if (error instanceof CallError && !error.mayPass) return null;
@@ -84,8 +109,8 @@ async function fromServer(id) {
 
 /**
  * @param {string} fileName
- * @param {Promise<ReplayRecord>} coming
- * @returns {Promise<Subject>}
+ * @param {Promise<ReplayRecord | DuelRecord>} coming
+ * @returns {Promise<Subject | ShownDuel>}
  */
 async function fromFile(fileName, coming) {
   const { ruleset: rulesetId, id, ...rest } = await coming;
@@ -94,6 +119,7 @@ async function fromFile(fileName, coming) {
   }
   const ruleset = await client.getRuleset({ id: rulesetId });
   history.replaceState(null, "", location.pathname);
+  if ("sets" in rest) return { match: new MatchFilm({ ...rest, ruleset }), fileName, id };
   return { replay: { ...rest, ruleset }, run: null, fileName, id };
 }
 
@@ -103,6 +129,7 @@ function draw() {
   chooser.draw();
   byId("notice").hidden = Boolean(shown);
   byId("keys").hidden = !shown;
+  byId("keys").classList.toggle("of-duel", shown !== undefined && "match" in shown);
   byId("notice-text").textContent = shown ? "" : errorInWords(problem);
   byId("retry").hidden = !(runId && mayPass(problem));
   fill(byId("about"), ...(shown ? about(shown) : []));
@@ -114,8 +141,20 @@ function mayPass(error) {
   return error instanceof Problem && error.key === "signInFirst";
 }
 
-/** @param {NonNullable<typeof shown>} subject */
+/** @param {ShownRun | ShownDuel} subject */
 function about(subject) {
+  const { fileName, id } = subject;
+  const isDuel = "match" in subject;
+  const replay = isDuel ? subject.match.replay : subject.replay;
+  return [
+    ...(isDuel ? aboutDuel(subject.match, fileName) : aboutRun(subject)),
+    !fileName &&
+      button(translate("save"), () => save({ ...replay, id, ruleset: replay.ruleset.id })),
+  ];
+}
+
+/** @param {ShownRun} subject */
+function aboutRun(subject) {
   const { replay, run, film, fileName, reason } = subject;
   const title = replay.playerId ? playerName(replay.playerId) : (fileName ?? translate("title"));
   const mayForgive = canBeForgiven(reason);
@@ -132,28 +171,27 @@ function about(subject) {
     mayForgive && forgiveness(subject),
     mayForgive && !run && !fileName && element("p", { class: "note" }, translate("forgive.hint")),
     film.kind && element("small", { class: "muted" }, translate(`kind.${film.kind}`)),
-    !fileName && button(translate("save"), () => save(subject)),
   ];
 }
 
-/** @param {NonNullable<typeof shown>} subject */
+/** @param {ShownRun} subject */
 function forgiveness(subject) {
   const box = element("input", { id: "forgive", type: "checkbox", checked: subject.forgives });
   box.addEventListener("change", () => {
     const { replay, reason } = subject;
     subject.forgives = box.checked;
     subject.film = box.checked ? forgivingFilm(replay, reason) : new Film(replay);
-    player.show(subject.film);
+    theatre.showRun(subject.film);
     draw();
     byId("forgive").focus();
   });
   return element("label", {}, box, " ", translate("forgive"));
 }
 
-/** @param {Subject} subject */
-function save({ replay, id }) {
-  const line = formatReplay({ ...replay, id, ruleset: replay.ruleset.id });
+/** @param {ReplayRecord | DuelRecord} record */
+function save(record) {
+  const line = formatReplay(record);
   const href = URL.createObjectURL(new Blob([line, "\n"], { type: "application/json" }));
-  element("a", { href, download: `${id}.json` }).click();
+  element("a", { href, download: `${record.id}.json` }).click();
   URL.revokeObjectURL(href);
 }

@@ -1,14 +1,18 @@
-// The time that each pair was in play, as bars. A point on it stands for a pair.
+// A chart above the slider. A point on it stands for a take.
 
 import { element, fill, setText } from "../ui/dom.js";
 import { svg } from "./icons.js";
 import { translate } from "./words.js";
 
-/** @typedef {import("./film.js").Film} Film */
+/**
+ * @typedef {object} Chart
+ * @property {number} takes Its width.
+ * @property {Record<string, string[]>} paths By kind. Each but "quiet" has a key in the legend.
+ * @property {string} scale What the full height stands for.
+ * @property {(index: number) => string} readout
+ */
 
-const MOST_BARS = 250;
-const HEIGHT = 100;
-const SCALES_MS = [100, 250, 500, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000];
+export const HEIGHT = 100;
 
 export class Plot {
   #scale = element("span", { class: "scale" });
@@ -16,14 +20,18 @@ export class Plot {
   #legend = element("span", { class: "legend" });
   #chart = svg("svg", { preserveAspectRatio: "none" });
   #playhead = element("div", { class: "playhead" });
-  #area = element("div", { class: "plot", role: "img", "data-label": "plot" });
-  /** @type {Film[]} */
-  #films = [];
+  #area = element("div", { class: "plot", role: "img" });
+  /** @type {Chart | undefined} */
+  #shown;
 
-  /** @param {(index: number) => void} seek */
-  constructor(seek) {
+  /**
+   * @param {string} titleKey
+   * @param {(index: number) => void} seek
+   */
+  constructor(titleKey, seek) {
+    this.#area.dataset.label = titleKey;
     fill(this.#area, this.#chart, this.#scale, this.#playhead);
-    const title = element("span", { class: "caption", "data-text": "plot" });
+    const title = element("span", { class: "caption", "data-text": titleKey });
     const heading = element("figcaption", {}, title, this.#readout, this.#legend);
     this.element = element("figure", {}, heading, this.#area);
 
@@ -34,43 +42,20 @@ export class Plot {
     this.#area.addEventListener("pointermove", (event) => {
       const index = this.#indexAt(event);
       if (this.#area.hasPointerCapture(event.pointerId)) seek(index);
-      const take = this.#films[0].takes[index];
-      const values = { pair: index + 1, ms: take?.inPlayMs };
-      setText(this.#readout, take ? translate("plot.readout", values) : "");
+      setText(this.#readout, this.#shown?.readout(index) ?? "");
     });
     this.#area.addEventListener("pointerleave", () => setText(this.#readout, ""));
   }
 
-  /** @param {Film[]} films The first gives the bars, and a second a line over them. */
-  show(films) {
-    this.#films = films;
-    const [{ takes, fault }, other] = films;
-    const pairsABar = Math.max(1, Math.ceil(takes.length / MOST_BARS));
-    const bars = barsOf(takes, pairsABar);
-    const otherBars = barsOf(other?.takes.slice(0, takes.length) ?? [], pairsABar);
-    const topMs = scaleFor([...bars, ...otherBars].map((bar) => bar.ms));
-
-    /** @param {Bar} bar */
-    const top = (bar) => HEIGHT - Math.max(1, Math.min(1, bar.ms / topMs) * HEIGHT);
-    /** @param {Bar} bar */
-    const column = (bar) =>
-      `M${bar.from + 0.1 * bar.size} ${HEIGHT}V${top(bar)}h${0.8 * bar.size}V${HEIGHT}z`;
-    const line = otherBars.map((bar) => `V${top(bar)}h${bar.size}`);
-    const paths = {
-      quiet: bars.filter((bar) => !bar.chain).map(column),
-      chain: bars.filter((bar) => bar.chain).map(column),
-      pause: bars
-        .filter((bar) => bar.pause)
-        .map((bar) => `M${bar.from + bar.size / 2} 0V${HEIGHT}`),
-      fault: fault?.pair ? [`M${takes.length - 0.5} 0V${HEIGHT}`] : [],
-      other: line.length ? [`M0 ${top(otherBars[0])}`, ...line] : [],
-    };
-    const drawn = Object.entries(paths).filter(([, parts]) => parts.length);
-    this.#chart.setAttribute("viewBox", `0 0 ${takes.length || 1} ${HEIGHT}`);
+  /** @param {Chart} chart */
+  show(chart) {
+    this.#shown = chart;
+    const drawn = Object.entries(chart.paths).filter(([, parts]) => parts.length);
+    this.#chart.setAttribute("viewBox", `0 0 ${chart.takes || 1} ${HEIGHT}`);
     fill(this.#chart, ...drawn.map(([kind, d]) => svg("path", { class: kind, d: d.join("") })));
     const keyed = drawn.map(([kind]) => kind).filter((kind) => kind !== "quiet");
     fill(this.#legend, ...keyed.map((k) => element("span", { class: k }, translate(`plot.${k}`))));
-    setText(this.#scale, translate("seconds", { seconds: topMs / 1000 }));
+    setText(this.#scale, chart.scale);
   }
 
   /** @param {number} share From 0 to 1. */
@@ -81,37 +66,7 @@ export class Plot {
   /** @param {PointerEvent} event */
   #indexAt(event) {
     const { left, width } = this.#area.getBoundingClientRect();
-    const count = this.#films[0].takes.length;
+    const count = this.#shown?.takes ?? 0;
     return Math.max(0, Math.min(count - 1, Math.floor(((event.clientX - left) / width) * count)));
   }
-}
-
-/** @typedef {{from: number, size: number, ms: number, chain: boolean, pause: boolean}} Bar */
-
-/**
- * @param {Film["takes"]} takes
- * @param {number} pairsABar
- * @returns {Bar[]}
- */
-function barsOf(takes, pairsABar) {
-  return Array.from({ length: Math.ceil(takes.length / pairsABar) }, (_, number) => {
-    const from = number * pairsABar;
-    const group = takes.slice(from, from + pairsABar);
-    return {
-      from,
-      size: group.length,
-      ms: group.reduce((sum, take) => sum + take.inPlayMs, 0) / group.length,
-      chain: pairsABar === 1 && group[0].steps > 0,
-      pause: group.some((take) => take.pausedMs > 0),
-    };
-  });
-}
-
-/**
- * A few long pairs are cut off, or they would flatten the rhythm of all others.
- * @param {number[]} times
- */
-function scaleFor(times) {
-  const high = times.sort((a, b) => a - b)[Math.floor(0.95 * times.length)] ?? 0;
-  return SCALES_MS.find((ms) => ms >= 1.1 * high) ?? high;
 }

@@ -5,6 +5,8 @@ import { translatePage } from "../ui/i18n.js";
 import { onPreferenceChange } from "../ui/preferences.js";
 import { Controls } from "./controls.js";
 import { endingInWords } from "./ending.js";
+import { takeAt } from "./footage.js";
+import { pairTimes } from "./pair-times.js";
 import { Playhead } from "./playhead.js";
 import { Plot } from "./plot.js";
 import { Screen } from "./screen.js";
@@ -18,7 +20,7 @@ export class ReplayPlayer {
   /** @type {Film[]} */
   #films = [];
   #controls = new Controls(this.playhead);
-  #plot = new Plot((index) => this.playhead.goTo(index));
+  #plot = new Plot("plot", (index) => this.playhead.goTo(index));
   #ending = element("p", { class: "ending", role: "status" });
   #likeness = element("p", { class: "likeness" });
 
@@ -33,7 +35,7 @@ export class ReplayPlayer {
     );
     const screens = this.screens.map((screen) => screen.element);
     const layout = element("div", { class: "layout" }, ...screens, deck);
-    this.element = element("div", { class: "replay", hidden: true }, layout);
+    this.element = element("div", { class: "replay" }, layout);
     onPreferenceChange(() => this.#redraw());
   }
 
@@ -44,22 +46,15 @@ export class ReplayPlayer {
    */
   show(film, beside) {
     this.#films = beside ? [film, beside] : [film];
-    this.playhead.film = film;
-    this.element.hidden = false;
     this.element.classList.toggle("twin", Boolean(beside));
     this.screens[1].element.hidden = this.#likeness.hidden = !beside;
-    this.playhead.goTo(film.fault ? Infinity : 0);
+    this.playhead.load(film, film.fault ? Infinity : 0);
     this.#redraw();
-  }
-
-  hide() {
-    this.playhead.pause();
-    this.element.hidden = true;
   }
 
   #redraw() {
     translatePage(translate, this.element);
-    if (this.#films.length) this.#plot.show(this.#films);
+    if (this.#films.length) this.#plot.show(pairTimes(this.#films));
     this.#draw();
   }
 
@@ -77,7 +72,8 @@ export class ReplayPlayer {
     setText(this.#ending, isAtEnd ? endingInWords(film) : "");
     this.#ending.classList.toggle("bad", Boolean(film.fault));
     this.#plot.point(place / (film.takes.length || 1));
-    this.#controls.draw();
+    const pairs = film.takes.length;
+    this.#controls.draw(translate("pairOf", { pair: Math.min(pairs, index + 1), pairs }));
   }
 }
 
@@ -88,7 +84,7 @@ export class ReplayPlayer {
  * @param {Film} other
  */
 function timeInStep(film, timeMs, other) {
-  const index = film.indexAt(timeMs);
+  const index = takeAt(film.takes, timeMs);
   const [ours, theirs] = [film.takes[index], other.takes[index]];
   if (!theirs) return other.durationMs;
   if (!ours || timeMs === ours.startMs) return theirs.startMs;

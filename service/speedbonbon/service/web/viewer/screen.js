@@ -5,7 +5,7 @@ import { element, fill, setText } from "../ui/dom.js";
 import { formatNumber } from "../ui/i18n.js";
 import { translate } from "./words.js";
 
-/** @typedef {import("./film.js").Frame} Frame */
+/** @typedef {import("./footage.js").Frame} Frame */
 
 export class Screen {
   #caption = element("p", { class: "whose" });
@@ -17,30 +17,22 @@ export class Screen {
     heat: element("dd"),
     pendingCandy: element("dd"),
     inPlay: element("dd"),
+    next: element("dd", {}, this.#previews.canvas),
+    working: element("dd"),
   };
-  #working = element("dd");
   #workingShown = "";
 
   constructor() {
-    const rows = {
-      ...this.#gauges,
-      next: element("dd", {}, this.#previews.canvas),
-      working: this.#working,
-    };
-    const gauges = Object.entries(rows).map(([name, value]) =>
-      element(
-        "div",
-        { "data-gauge": name },
-        element("dt", { class: "caption", "data-text": name }),
-        value,
-      ),
-    );
+    const rows = Object.entries(this.#gauges).map(([name, value]) => [name, gauge(name, value)]);
+    /** @type {Record<string, HTMLElement>} By name, for a caller that arranges them otherwise. */
+    this.rows = Object.fromEntries(rows);
+    this.gauges = element("dl", { class: "gauges" }, ...Object.values(this.rows));
     this.element = element(
       "div",
       { class: "screen" },
       this.#caption,
       element("div", { class: "tray" }, this.#board.canvas),
-      element("dl", { class: "gauges" }, ...gauges),
+      this.gauges,
     );
   }
 
@@ -49,7 +41,7 @@ export class Screen {
     fill(this.#caption, ...words);
   }
 
-  /** @param {Frame} frame */
+  /** @param {Frame & {pendingCandy: number}} frame */
   draw(frame) {
     this.#board.draw(frame.scene);
     this.#previews.draw(frame.previews);
@@ -70,8 +62,17 @@ export class Screen {
     const title = chain && translate("chain", { count: chain.steps.length, pair: chain.pair });
     if (this.#workingShown === `${title}${sum}`) return;
     this.#workingShown = `${title}${sum}`;
-    fill(this.#working, element("span", {}, sum), title && element("small", {}, title));
+    fill(this.#gauges.working, element("span", {}, sum), title && element("small", {}, title));
   }
+}
+
+/**
+ * @param {string} name Also the phrase of its title.
+ * @param {HTMLElement} value
+ */
+export function gauge(name, value) {
+  const title = element("dt", { class: "caption", "data-text": name });
+  return element("div", { "data-gauge": name }, title, value);
 }
 
 /** @param {Frame["take"]} take */

@@ -1,12 +1,13 @@
-// From a run's id or a replay to a film.
+// From a run's id, a replay or a duel to a film.
 
 import { CallError, decodeLog, encodeLog } from "../lib/index.js";
 import { formatTime } from "../ui/i18n.js";
+import { MatchFilm } from "./duel/match-film.js";
 import { Film } from "./film.js";
 import { Problem } from "./problem.js";
 import { translate } from "./words.js";
 
-/** @import { Client, Replay, Run } from "../lib/index.js" */
+/** @import { Client, Duel, Replay, Run } from "../lib/index.js" */
 
 /** What a moderator can forgive after a broken client release. */
 const CLIENT_FAULTS = ["INPUT_MISMATCH", "SCORE_MISMATCH"];
@@ -29,6 +30,24 @@ export async function fetchReplay(client, runId) {
     throw new Problem("opensAt", {}, opens);
   }
   return { ...record, ruleset: await client.getRuleset({ id: record.ruleset }) };
+}
+
+/** @param {unknown} error Of a call that takes the id of a run. */
+export function isOfDuel(error) {
+  return error instanceof CallError && error.reason === "IS_A_DUEL";
+}
+
+/**
+ * @param {Client} client
+ * @param {Duel} duel
+ */
+export async function fetchMatch(client, duel) {
+  const { replay } = duel;
+  if (!replay.sets.length) throw new Problem("duel.logsDropped");
+  return new MatchFilm(
+    { ...replay, ruleset: await client.getRuleset({ id: replay.ruleset }) },
+    duel,
+  );
 }
 
 /**

@@ -1,8 +1,10 @@
 import { translator } from "../ui/i18n.js";
+import { DUEL_WORDS } from "./duel/words.js";
 
 /** @type {import("../ui/i18n.js").Dictionary} */
 export const VIEWER_WORDS = {
   en: {
+    ...DUEL_WORDS.en,
     title: "Replay",
     open: "Open a file",
     save: "Save as a file",
@@ -95,7 +97,7 @@ export const VIEWER_WORDS = {
     "file.notJson": "This is not valid JSON, or it is cut short.",
     "file.openArray": "The array is not closed, so the file may be cut short.",
     "file.missing": "“{key}” is missing, or is not a string.",
-    "file.bad.mode": "“mode” must be endless, daily or practice.",
+    "file.bad.mode": "“mode” must be endless, daily, practice or duel.",
     "file.bad.seed": "“seed” must be 32 hex digits, or padded base64.",
     "file.bad.log": "“log” must be base64, of at most 2 MiB.",
     "file.bad.claimed_score": "“claimed_score” must be a whole number.",
@@ -103,6 +105,7 @@ export const VIEWER_WORDS = {
       "The ruleset “{id}” is not built in. Sign in to the game on a server that has it.",
   },
   de: {
+    ...DUEL_WORDS.de,
     title: "Wiederholung",
     open: "Datei öffnen",
     save: "Als Datei speichern",
@@ -197,7 +200,7 @@ export const VIEWER_WORDS = {
     "file.notJson": "Das ist kein gültiges JSON, oder es ist abgeschnitten.",
     "file.openArray": "Die Liste ist nicht geschlossen; die Datei ist wohl abgeschnitten.",
     "file.missing": "„{key}“ fehlt oder ist keine Zeichenkette.",
-    "file.bad.mode": "„mode“ muss endless, daily oder practice sein.",
+    "file.bad.mode": "„mode“ muss endless, daily, practice oder duel sein.",
     "file.bad.seed": "„seed“ braucht 32 Hex-Ziffern oder aufgefülltes Base64.",
     "file.bad.log": "„log“ muss Base64 sein, mit höchstens 2 MiB.",
     "file.bad.claimed_score": "„claimed_score“ muss eine ganze Zahl sein.",

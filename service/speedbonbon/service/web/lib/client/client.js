@@ -99,6 +99,16 @@ export class Client {
     return this.call("RunService/ListRuns", request).then(read.listRunsResponse);
   }
 
+  /** @param {{duelId: string}} request The match's id, or the run id of either seat. */
+  getDuel(request) {
+    return this.call("DuelService/GetDuel", request).then(read.duel);
+  }
+
+  /** @param {Paging & {playerId?: string}} request */
+  listDuels(request = {}) {
+    return this.call("DuelService/ListDuels", request).then(read.listDuelsResponse);
+  }
+
   /** @param {{replay: ReplayRecord}} request */
   verifyReplay({ replay }) {
     const request = { replay: { ...replay, id: undefined } };

@@ -1,6 +1,8 @@
 // The API's replies; the .proto files describe each field. Every field is present. An enum is its
-// value's name, or "" if unspecified, but modes and endings are spelled as the engine spells them.
+// value's name, or "" if unspecified, but modes, endings, heats and levels are spelled as the
+// engine spells them.
 
+import { USUAL_HOUSE_RULES } from "../duel/house-rules.js";
 import { CLASSIC_1 } from "../engine/ruleset.js";
 import {
   bytes,
@@ -14,6 +16,8 @@ import {
   time,
 } from "./fields.js";
 
+/** @import { HouseRules } from "../duel/house-rules.js" */
+/** @import { Level } from "../duel/ladder.js" */
 /** @import { Mode, Ruleset } from "../engine/ruleset.js" */
 /** @import { Result } from "../replays/verifier.js" */
 /** @import { Reader } from "./fields.js" */
@@ -74,6 +78,9 @@ export const deal = message({
   candyBytes: bytes,
 });
 
+const standing =
+  /** @type {Reader<"" | "RANKED" | "UNRANKED" | "HELD" | "WITHDRAWN" | "REJECTED">} */ (text);
+
 /** @typedef {ReturnType<typeof run>} Run */
 export const run = message({
   runId: text,
@@ -87,9 +94,7 @@ export const run = message({
   startTime: time,
   expireTime: time,
   state: /** @type {Reader<"" | "OPEN" | "JUDGED" | "EXPIRED">} */ (text),
-  standing: /** @type {Reader<"" | "RANKED" | "UNRANKED" | "HELD" | "WITHDRAWN" | "REJECTED">} */ (
-    text
-  ),
+  standing,
   verdict: optional(verdict),
   judgeTime: time,
   clientVersion: text,
@@ -99,11 +104,93 @@ export const run = message({
   pastDeal: deal,
   requiredEvidence: text,
   revisedVerdict: optional(verdict),
+  /** Only where `mode` is "duel". */
+  duelId: text,
 });
 
 export const appendMovesResponse = message({ committedSize: number, deal });
 
 export const listRunsResponse = message({ runs: list(run), nextPageToken: text });
+
+/** @type {Reader<HouseRules>} */
+export const houseRules = (json) => ({
+  ...USUAL_HOUSE_RULES,
+  ...json,
+  heat: json?.heat?.toLowerCase() ?? USUAL_HOUSE_RULES.heat,
+  stake: number(json?.stake),
+});
+
+/** @type {Reader<Level>} */
+const level = (json) => json.toLowerCase();
+
+export const contestant = message({ playerId: text, computer: optional(level) });
+
+export const duelReplay = message({
+  ruleset: text,
+  houseRules,
+  seats: list(contestant),
+  sets: list(message({ seed: bytes, logs: list(bytes) })),
+  claimedWinner: optional(number),
+});
+
+export const ladderPoints = message({
+  total: number,
+  forSets: number,
+  forWin: number,
+  forChain: number,
+  percent: number,
+  working: text,
+});
+
+const side = message({
+  score: number,
+  pairs: number,
+  chains: list(number),
+  popped: number,
+  melted: number,
+  ripened: number,
+  allClears: number,
+  candySent: number,
+  candyCancelled: number,
+  candyWiped: number,
+  candyDropped: number,
+  board: list(text),
+});
+
+export const duelResult = message({
+  winner: number,
+  seats: list(
+    message({ setsWon: number, longestChain: number, ladderPoints: optional(ladderPoints) }),
+  ),
+  sets: list(message({ winner: optional(number), playMs: number, seats: list(side) })),
+});
+
+export const duelVerdict = message({
+  duelId: text,
+  runIds: list(text),
+  status: /** @type {Reader<"VERIFIED" | "REJECTED">} */ (text),
+  reason: text,
+  set: number,
+  seat: optional(number),
+  pair: number,
+  message: text,
+  result: optional(duelResult),
+});
+
+/** @typedef {ReturnType<typeof duel>} Duel */
+export const duel = message({
+  duelId: text,
+  replay: duelReplay,
+  verdict: duelVerdict,
+  // In a list, protobuf's JSON spells out even the unspecified value.
+  standings: list((json) => standing(json === "STANDING_UNSPECIFIED" ? "" : json)),
+  board: text,
+  day: text,
+  judgeTime: time,
+  clientVersion: text,
+});
+
+export const listDuelsResponse = message({ duels: list(duel), nextPageToken: text });
 
 /** @typedef {ReturnType<typeof advice>} Advice */
 export const advice = message({
@@ -117,7 +204,7 @@ export const advice = message({
 /** @typedef {ReturnType<typeof board>} BoardInfo */
 export const board = message({
   name: text,
-  mode,
+  mode: /** @type {Reader<Mode | "duel">} */ (mode),
   ruleset: text,
   measure: /** @type {Reader<"SCORE" | "LONGEST_CHAIN">} */ (text),
   day: text,
@@ -167,6 +254,7 @@ export const playerStats = message({
   allClears: number,
   dailyStreak: number,
   longestDailyStreak: number,
+  duels: number,
 });
 
 /** @typedef {ReturnType<typeof reviewCase>} Case */

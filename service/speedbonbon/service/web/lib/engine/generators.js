@@ -26,21 +26,23 @@ const FIRST_COLOUR_BYTE = 8;
 /**
  * Both streams in full, for whoever knows the seed.
  * @param {Uint8Array} seed
+ * @param {number} [seat] In a duel, each has candy of its own.
  * @returns {Source}
  */
-export function seededSource(seed) {
+export function seededSource(seed, seat) {
   if (seed.length !== SEED_BYTES) {
     throw new RangeError(`a seed has ${SEED_BYTES} bytes, not ${seed.length}`);
   }
-  /** @type {(label: string, size: number) => (index: number) => Uint8Array} */
-  const blocks = (label, size) => {
-    const stream = new Shake128(joined(new TextEncoder().encode(label), seed));
+  /** @type {(label: string, size: number, key?: Uint8Array) => (index: number) => Uint8Array} */
+  const blocks = (label, size, key = seed) => {
+    const stream = new Shake128(joined(new TextEncoder().encode(label), key));
     return (index) => stream.slice(index * size, (index + 1) * size);
   };
+  const candyKey = seat === undefined ? seed : joined(seed, Uint8Array.of(seat));
   return {
     pairsDealt: Infinity,
     pairBlock: blocks("speedbonbon/pairs", PAIR_BYTES),
-    candyBlock: blocks("speedbonbon/candy", CANDY_BLOCK_BYTES),
+    candyBlock: blocks("speedbonbon/candy", CANDY_BLOCK_BYTES, candyKey),
   };
 }
 

@@ -147,7 +147,7 @@ export class Recorder {
    * Locks the pair where the caller's own motion code has put it; no timer runs here.
    * @param {Placement} placement
    * @param {number} clockMs
-   * @throws {import("../engine/game.js").IllegalLock}
+   * @throws {import("../engine/playfield.js").IllegalLock}
    */
   lock({ column, rotation }, clockMs) {
     if (this.#kind === "input") throw new Error("in an input log only keys and the timer lock");

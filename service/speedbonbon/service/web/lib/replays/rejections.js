@@ -1,7 +1,7 @@
 // Each rejection as plain facts, for a page to translate, and in the server's English sentence.
 
-/** @import { Foul, Game } from "../engine/game.js" */
 /** @import { Placement } from "../engine/pieces.js" */
+/** @import { Foul, Playfield } from "../engine/playfield.js" */
 /** @import { Damage, MalformedLog } from "./log.js" */
 
 /** @typedef {{atMs: number, placement: Placement}} Locking */
@@ -23,7 +23,7 @@ export function malformedLog({ offset, damage, message }) {
   return { reason: "MALFORMED_LOG", pair: null, offset, damage, message };
 }
 
-/** @type {(reason: Foul, game: Game, logged: Locking) => Rejection} */
+/** @type {(reason: Foul, game: Playfield, logged: Locking) => Rejection} */
 export function foul(reason, { pairs, appearsAtMs, deadlineMs }, logged) {
   const pair = pairs + 1;
   const fault = {

@@ -1,14 +1,16 @@
+import { isDuel } from "../../lib/duel/records.js";
 import { parseReplays } from "../../lib/index.js";
 import { Problem } from "../problem.js";
 import { decodeText } from "./decoding.js";
 import { scanRecords } from "./records.js";
 
-/** @import { ReplayRecord } from "../../lib/index.js" */
+/** @import { DuelRecord, ReplayRecord } from "../../lib/index.js" */
 /** @import { Fields } from "./records.js" */
 
-/** @typedef {{line: number, replay: ReplayRecord | Problem}} Found */
+/** @typedef {{line: number, replay: ReplayRecord | DuelRecord | Problem}} Found */
 
 const KEYS = ["id", "ruleset", "mode", "seed", "log", "claimed_score"];
+const DUEL_KEYS = ["house_rules", "seats", "sets", "claimed_winner"];
 const MAX_MEBIBYTES = 64;
 
 /**
@@ -35,13 +37,16 @@ export async function readReplayFile(file) {
 
 /** @param {Fields} record */
 function replayOf(record) {
-  const missing = ["ruleset", "mode", "seed", "log"].find((key) => typeof record[key] !== "string");
+  const texts = isDuel(record) ? ["ruleset"] : ["ruleset", "mode", "seed", "log"];
+  const missing = texts.find((key) => typeof record[key] !== "string");
   if (missing) return new Problem("file.missing", { key: missing });
   try {
     return parseReplays(JSON.stringify(record))[0];
   } catch (error) {
     // The library's sentence is English, and begins with the key.
-    const key = KEYS.find((name) => error instanceof SyntaxError && error.message.startsWith(name));
+    const key = [...KEYS, ...DUEL_KEYS].find(
+      (name) => error instanceof SyntaxError && error.message.startsWith(name),
+    );
     return new Problem(key ? `file.bad.${key}` : "file.notJson");
   }
 }

@@ -1,0 +1,34 @@
+// A duel has no signals. Its case shows the verdict, the opponent and the house rules instead.
+
+import { element } from "../ui/dom.js";
+import { houseRuleFigures } from "../viewer/duel/facts.js";
+import { faultInWords, seatName } from "../viewer/duel/phrases.js";
+import { badge } from "../viewer/facts.js";
+import { link } from "./views.js";
+import { translate } from "./words.js";
+
+/** @import { Duel, Run } from "../lib/index.js" */
+
+/**
+ * @param {Run} run One player's part.
+ * @param {Duel} duel
+ * @param {(runId: string) => void} open
+ */
+export function duelEvidence(run, { replay, verdict, standings }, open) {
+  const other = 1 - verdict.runIds.indexOf(run.runId);
+  const otherRunId = verdict.runIds[other];
+  const isRejected = verdict.status === "REJECTED";
+  return [
+    isRejected && element("p", { class: "note" }, ...faultInWords(replay.seats, verdict)),
+    element(
+      "div",
+      { class: "row opponent" },
+      element("span", { class: "caption" }, translate("opponent")),
+      seatName(replay.seats, other),
+      otherRunId && badge(standings[other]),
+      otherRunId && link(translate("openOpponent"), () => open(otherRunId)),
+    ),
+    houseRuleFigures(replay.houseRules),
+    otherRunId && !isRejected && element("p", { class: "muted" }, translate("ownSeatOnly")),
+  ];
+}

@@ -1,0 +1,32 @@
+// A match, with one film for each set that can be played.
+
+import { DuelPlayback } from "../../lib/index.js";
+import { SetFilm } from "./set-film.js";
+
+/** @import { Duel, DuelReplay } from "../../lib/index.js" */
+
+export class MatchFilm {
+  /**
+   * @param {DuelReplay} replay
+   * @param {Duel} [stored] What the server knows of it.
+   */
+  constructor(replay, stored) {
+    const { outcome, sets } = new DuelPlayback(replay);
+    const rejection = outcome.valid ? null : outcome.rejection;
+    this.replay = replay;
+    this.stored = stored;
+    this.result = outcome.valid ? outcome.result : null;
+    this.rejection = rejection;
+    this.sets = sets.map((set, index) => new SetFilm(set, index + 1, rejection));
+    this.sets.forEach((set, index) => {
+      set.previous = this.sets[index - 1];
+      set.next = this.sets[index + 1];
+    });
+  }
+
+  /** @param {number} count Of the sets, from the first. */
+  setsWonAfter(count) {
+    const winners = this.sets.slice(0, count).map((set) => set.result?.winner);
+    return this.replay.seats.map((_, seat) => winners.filter((each) => each === seat).length);
+  }
+}

@@ -1,0 +1,68 @@
+// Who sits where, and how a set or a match ends, in words.
+
+import { element, playerName } from "../../ui/dom.js";
+import { rejectionInWords } from "../../ui/i18n.js";
+import { detailOf } from "../ending.js";
+import { translate } from "../words.js";
+
+/** @import { DuelRejection, DuelReplay } from "../../lib/index.js" */
+/** @import { Child } from "../../ui/dom.js" */
+/** @import { MatchFilm } from "./match-film.js" */
+/** @import { SetFilm } from "./set-film.js" */
+
+/**
+ * @param {DuelReplay["seats"]} seats
+ * @param {number} seat
+ */
+export function seatName(seats, seat) {
+  const { playerId, computer } = seats[seat];
+  if (playerId) return playerName(playerId);
+  const side = translate(`side.${seat}`);
+  const level = computer && translate(`level.${computer}`);
+  const hasTwin = seats[1 - seat].computer === computer;
+  const name = level
+    ? translate(hasTwin ? "seat.computerAt" : "seat.computer", { level, side })
+    : translate("seat.unknown", { side });
+  return element("span", { class: "player" }, name);
+}
+
+/**
+ * @param {MatchFilm} match
+ * @param {SetFilm} set
+ * @returns {Child[]}
+ */
+export function endingOfSet(match, { number, next, result }) {
+  const { replay, rejection } = match;
+  if (rejection && !next) return faultInWords(replay.seats, rejection, detailOfFault(rejection));
+  const won = match.setsWonAfter(number);
+  const winner = result?.winner ?? null;
+  const values = { set: number, standing: won.join(":") };
+  if (winner === null) return [translate("set.drawn", values)];
+  const outcome = next
+    ? translate("set.won", values)
+    : translate("match.won", { won: won[winner], lost: won[1 - winner] });
+  return [element("strong", {}, seatName(replay.seats, winner)), " ", outcome];
+}
+
+/**
+ * @param {DuelReplay["seats"]} seats
+ * @param {{reason: string, set: number, seat: number | null, pair: number | null}} fault
+ * @param {string} detail
+ * @returns {Child[]}
+ */
+export function faultInWords(seats, { reason, set, seat, pair }, detail = "") {
+  const name = seat === null ? [] : [", ", seatName(seats, seat)];
+  const isSpareSet = reason === "MOVE_AFTER_END" && !pair;
+  const why = isSpareSet ? translate("fault.spareSet") : rejectionInWords(reason, pair ?? 0);
+  return [element("strong", {}, translate("set", { set }), ...name), `: ${why} ${detail}`.trim()];
+}
+
+/** @param {DuelRejection} rejection */
+function detailOfFault(rejection) {
+  if ("logged" in rejection || "offset" in rejection) return detailOf(rejection);
+  if (rejection.reason === "MALFORMED_LOG") return translate("fault.kind");
+  if (rejection.reason !== "UNFINISHED") return "";
+  return rejection.pair === null
+    ? translate("fault.missingSet")
+    : translate("fault.missingPair", { pair: rejection.pair, ms: rejection.deadlineMs });
+}

@@ -1,0 +1,213 @@
+"""Duels in the viewer, on the review page and on the game's boards, in Chromium."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from google.protobuf.json_format import MessageToJson
+from playwright.sync_api import expect
+
+from speedbonbon.engine import Placement, Rotation
+from speedbonbon.engine.computer import Level
+from speedbonbon.replays.duels import Contestant, verify_duel
+from speedbonbon.replays.duels.records import duel_record
+from speedbonbon.v1.run_pb2 import Run
+from tests.replays.duels.matches import match
+from tests.service.harness import DAY, LADDER, Server
+from tests.web.matches import moved, scripted_match, shifted, with_locks, with_log
+from tests.web.test_review_page import MARKUP, desk, press
+from tests.web.test_viewer import RECORDS, gauge, link, pick
+
+# A draw, and then 0:1, 1:1 and 2:1.
+LONG_MATCH = scripted_match((0, 0), (0, 12), (12, 0), sets_to_win=2, heat="hot", stake=50)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("duels")).start()
+    yield server
+    server.stop()
+
+
+def submit(server, replay, *players):
+    seats = tuple(map(Contestant, players))
+    return server.table.submit_duel(replace(replay, seats=seats), request_id=" v ".join(players))
+
+
+def seek(page, time_ms, turns):
+    """The slider counts the times at which either seat gets a pair."""
+    starts = sorted({0, *(turn.duel.seats[turn.seat].appears_at_ms for turn in turns)})
+    index = max(n for n, start_ms in enumerate(starts) if start_ms <= time_ms)
+    share = (time_ms - starts[index]) / (starts[index + 1] - starts[index])
+    page.get_by_role("slider").fill(f"{index + share:.4f}".rstrip("0").rstrip("."))
+
+
+def test_a_counter_chain_shows_its_working_and_its_candy_flies_and_arrives(visit):
+    replay, turns = match("anna", Level.NORMAL, levels=(Level.NORMAL, Level.NORMAL)), []
+    result = verify_duel(replay, on_turn=turns.append)
+    turn = next(each for each in turns if each.candy.cancelled and each.candy.sent)
+    own, other = turn.duel.seats[turn.seat], 1 - turn.seat
+    page = visit("/replay.html")
+    pick(page, duel_record(replay))
+    expect(page.locator(".whose .player")).to_have_text(["anna", "Computer (normal)"])
+
+    seek(page, own.last_lock_ms + 10, turns)
+    candy = gauge(page, "pendingCandy").nth(other)
+    expect(candy).to_have_text(f"0 here, {turn.candy.sent} in flight")
+    seek(page, own.appears_at_ms, turns)
+    latest = [each for each in turns if each.duel.current.play_ms <= own.appears_at_ms][-1]
+    arrived = latest.duel.seats[other].candy_arrived(own.appears_at_ms)
+    assert arrived
+    expect(candy).to_have_text(f"{arrived} here, 0 in flight")
+    expect(gauge(page, "score").nth(turn.seat)).to_have_text(f"{own.score:,}")
+    expect(gauge(page, "towards").nth(turn.seat)).to_have_text(f"{own.remainder} of 120 points")
+    expect(page.locator(".last-chain").nth(turn.seat).locator("dd")).to_contain_text(
+        [
+            f"{turn.chain.working} = {turn.chain.points:,}",
+            f"→ {turn.candy.made} candy: {turn.candy.cancelled} cancelled, {turn.candy.sent} sent",
+        ]
+    )
+
+    page.keyboard.press("End")
+    sides = result.sets[0].seats
+    expect(gauge(page, "score")).to_have_text([f"{side.score:,}" for side in sides])
+    expect(page.locator(".course .number:is(td)")).to_have_text(
+        [
+            f"{number:,}"
+            for side in sides
+            for number in (side.score, len(side.chains), side.candy_sent, side.candy_cancelled)
+        ]
+    )
+    expect(page.locator(".ladder .working")).to_have_text([result.seats[0].ladder_points.working])
+
+
+def test_anyone_watches_a_stored_match_set_by_set_and_saves_it(server, visit):
+    verdict = submit(server, LONG_MATCH, "carl", MARKUP)
+    page = visit(link(server, verdict.run_ids[1], "onlooker"))
+    ending, current = page.locator(".ending"), page.get_by_role("button", pressed=True)
+    expect(page.locator("#about .badge")).to_have_text(["Follows the rules", "Ranked", "Ranked"])
+    expect(page.locator("#about dd")).to_have_text(["2", "4", "in 3 pairs", "hot", "50 Taler"])
+    expect(page.locator(".course .won .player")).to_have_text([MARKUP, "carl", "carl"])
+
+    page.keyboard.press("End")
+    expect(ending).to_contain_text("set 1 counts for nobody")
+    expect(gauge(page, "heat")).to_have_text(["3", "3"])
+    page.keyboard.press("ArrowRight")
+    expect(current).to_have_text("Set 2")
+    page.keyboard.press("s")
+    page.keyboard.press("ArrowLeft")
+    expect(ending).to_have_text(f"{MARKUP} wins set 2. The match stands 0:1.")
+    expect(page.locator(".stars")).to_have_text(["☆☆", "★☆"])
+
+    press(page, "Set 3")
+    slider = page.get_by_role("slider")
+    slider.fill(f"{int(slider.get_attribute('max')) - 1}.9")
+    page.get_by_label("Speed", exact=True).select_option("16")
+    press(page, "Play")
+    expect(current).to_have_text("Set 4")
+    page.keyboard.press("End")
+    expect(ending).to_have_text("carl wins the match 2:1.")
+
+    page.goto(f"/replay.html?run={verdict.duel_id}")
+    with page.expect_download() as saving:
+        press(page, "Save as a file")
+    stored = replace(LONG_MATCH, id=verdict.duel_id, seats=(Contestant("carl"), Contestant(MARKUP)))
+    assert json.loads(saving.value.path().read_text()) == duel_record(stored)
+
+
+def test_a_rejected_match_stops_where_it_failed_also_on_a_phone(visit):
+    page = visit("/replay.html", phone=True, viewport={"width": 360, "height": 660})
+    wall = Placement(0, Rotation.LEFT)
+    for replay, set_shown, pair, words in [
+        (
+            with_locks(LONG_MATCH, 1, 1, lambda locks: moved(locks, 4, wall)),
+            2,
+            5,
+            "Set 2, bert: Pair 5 lies in a place",
+        ),
+        (
+            with_locks(LONG_MATCH, 0, 1, lambda locks: shifted(locks, 2, 1)),
+            None,
+            3,
+            "Set 1, bert: Pair 3 stayed in the air .* 1 ms too late",
+        ),
+        (with_locks(LONG_MATCH, 2, 1, lambda locks: locks[:3]), 3, 4, "Pair 4 is missing"),
+        (with_log(LONG_MATCH, 1, 0, lambda log: log[:-1]), 2, None, "Set 2, anna: .* at byte"),
+        (replace(LONG_MATCH, sets=LONG_MATCH.sets[:3]), 3, None, "Set 4: .* This set is missing"),
+        (replace(LONG_MATCH, sets=LONG_MATCH.sets * 2), 4, None, "Set 5: The match had ended"),
+        (replace(LONG_MATCH, claimed_winner=1), 4, None, "Set 4, bert: The reported winner"),
+    ]:
+        pick(page, duel_record(replay))
+        expect(page.locator(".ending.bad")).to_have_text(re.compile(words))
+        current = page.get_by_role("button", pressed=True)
+        expect(current).to_have_text([f"Set {set_shown}"] if set_shown else [])
+        if pair:
+            expect(gauge(page, "pair").last).to_have_text(f"{pair} / {pair}")
+        expect(page.locator(".ladder")).to_have_count(0)
+
+    left, right = (board.bounding_box() for board in page.locator("canvas.board").all())
+    assert left["y"] == right["y"]
+    assert left["x"] + left["width"] < right["x"]
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+
+
+def test_a_file_mixes_runs_and_duels_in_german(server, visit):
+    seats = (Contestant(computer=Level.EASY), Contestant("dora"))
+    verdict = server.table.submit_duel(replace(LONG_MATCH, seats=seats), "against the computer")
+    of_api = MessageToJson(server.table.get_duel(verdict.duel_id).replay, indent=None)
+    record = duel_record(LONG_MATCH)
+    run, misspelt = RECORDS["endless-appears"], record | {"house_rules": {"colors": 5}}
+    lines = [of_api, json.dumps(record)[:-30], json.dumps(misspelt), json.dumps(run)]
+    page = visit("/replay.html", locale="de-DE")
+    pick(page, "\n".join(lines).encode())
+
+    expect(page.locator("#damage li")).to_contain_text(["Zeile 2: Das ist", "3: „house_rules“"])
+    expect(page.locator(".whose .player")).to_have_text(["Computer (leicht)", "dora"])
+    working = verdict.result.seats[1].ladder_points.working
+    expect(page.locator(".ladder .working")).to_have_text(working.replace(".", ","))
+    page.select_option("#choice", index=1)
+    expect(gauge(page, "pair")).to_have_text(["1 / 2"])
+    page.select_option("#choice", label="Duell (Zeile 1)")
+    expect(gauge(page, "pair")).to_have_count(2)
+
+
+def test_the_ladder_leads_to_a_match_whose_other_player_is_erased(server, visit):
+    verdict = submit(server, LONG_MATCH, "erik", "gone")
+    server.moderator.erase_player("gone")
+    page = visit(f"/#token={server.token('erik')}")
+    page.locator("#boards").get_by_role("button", name="Duel").click()
+    row = page.locator("#boards tr[aria-current]")
+    expect(row.locator(".number").first).to_have_text(
+        str(verdict.result.seats[0].ladder_points.total)
+    )
+    row.get_by_role("link").click()
+    expect(page.locator(".whose .player")).to_have_text(["erik", "Player on the right"])
+
+
+def test_a_moderator_decides_on_each_seat_of_a_match(server, visit):
+    verdict = submit(server, LONG_MATCH, "fritz", "gerda")
+    page = desk(server, visit, f"?run={verdict.duel_id}")
+    expect(page.locator("#summary h2")).to_have_text("fritz")
+    expect(page.locator(".whose .player")).to_have_text(["fritz", "gerda"])
+    expect(page.locator("#actions button")).to_have_text(["Withdraw", "Ban the player"])
+
+    press(page, "Withdraw")
+    expect(page.locator("#summary .badge")).to_have_text("Withdrawn")
+    assert server.table.get_duel(verdict.duel_id).standings == [Run.WITHDRAWN, Run.RANKED]
+    press(page, "Restore")
+    press(page, "Open their case")
+    expect(page.locator("#summary h2")).to_have_text("gerda")
+    page.once("dialog", lambda question: question.accept())
+    press(page, "Ban the player")
+    expect(page.locator("#summary .badge")).to_have_text(["Withdrawn", "Banned"])
+    assert {"fritz", "gerda"} & dict(server.standings(LADDER)).keys() == {"fritz"}
+
+
+def test_a_rejected_match_keeps_its_reason_when_its_moves_are_gone(server, visit):
+    verdict = submit(server, replace(LONG_MATCH, claimed_winner=1), "hans", "ida")
+    server.clock.advance((server.app.settings.rejected_log_days + 1) * DAY)
+    server.do_chores()
+    page = desk(server, visit, f"?run={verdict.run_ids[0]}")
+    expect(page.locator("#evidence")).to_contain_text("Set 4, ida: The reported winner")
+    expect(page.locator("#no-replay")).to_contain_text("its moves are no longer kept")
