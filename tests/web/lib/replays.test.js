@@ -9,6 +9,7 @@ import {
   formatReplay,
   frozenReplays,
   parseReplays,
+  verifyDuel,
 } from "./helpers.js";
 
 /** @import { LogEvent, Outcome } from "./helpers.js" */
@@ -55,6 +56,18 @@ test("a log's events give its bytes again", () => {
   for (const { log } of FROZEN.filter(({ expect }) => expect.reason !== "MALFORMED_LOG")) {
     const { kind, events } = decodeLog(log);
     assert.deepEqual(encodeLog(kind, events), log);
+  }
+});
+
+test("a ruleset's id is refused for play, and a file names a ruleset by its id", () => {
+  const [run, duel] = parseReplays(
+    `{"ruleset": "classic-1", "mode": "endless", "seed": "${"0".repeat(32)}", "log": ""}
+     {"ruleset": "classic-1", "mode": "duel", "sets": [{"seed": "${"0".repeat(32)}", "logs": ["", ""]}]}`,
+  );
+  assert.throws(() => verify(/** @type {any} */ (run)), /getRuleset, not "classic-1"/);
+  assert.throws(() => verifyDuel(/** @type {any} */ (duel)), /getRuleset, not "classic-1"/);
+  for (const record of [run, duel]) {
+    assert.equal(formatReplay({ ...record, ruleset: CLASSIC_1 }), formatReplay(record));
   }
 });
 

@@ -17,7 +17,7 @@ import { forgivingFilm, isForgiven, isOfDuel } from "./sources.js";
 import { Theatre } from "./theatre.js";
 import { translate } from "./words.js";
 
-/** @import { DuelRecord, Replay, ReplayRecord, Run } from "../lib/index.js" */
+/** @import { DuelRecord, DuelReplay, Replay, ReplayRecord, Run } from "../lib/index.js" */
 
 /**
  * @typedef {object} Subject
@@ -148,8 +148,7 @@ function about(subject) {
   const replay = isDuel ? subject.match.replay : subject.replay;
   return [
     ...(isDuel ? aboutDuel(subject.match, fileName) : aboutRun(subject)),
-    !fileName &&
-      button(translate("save"), () => save({ ...replay, id, ruleset: replay.ruleset.id })),
+    !fileName && button(translate("save"), () => save({ ...replay, id })),
   ];
 }
 
@@ -188,7 +187,7 @@ function forgiveness(subject) {
   return element("label", {}, box, " ", translate("forgive"));
 }
 
-/** @param {ReplayRecord | DuelRecord} record */
+/** @param {(Replay | DuelReplay) & {id?: string | number}} record */
 function save(record) {
   const line = formatReplay(record);
   const href = URL.createObjectURL(new Blob([line, "\n"], { type: "application/json" }));

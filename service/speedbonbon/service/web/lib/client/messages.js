@@ -123,9 +123,9 @@ export const houseRules = (json) => ({
 /** @type {Reader<Level>} */
 const level = (json) => json.toLowerCase();
 
-export const contestant = message({ playerId: text, computer: optional(level) });
+const contestant = message({ playerId: text, computer: optional(level) });
 
-export const duelReplay = message({
+const duelReplay = message({
   ruleset: text,
   houseRules,
   seats: list(contestant),
@@ -165,7 +165,7 @@ export const duelResult = message({
   sets: list(message({ winner: optional(number), playMs: number, seats: list(side) })),
 });
 
-export const duelVerdict = message({
+const duelVerdict = message({
   duelId: text,
   runIds: list(text),
   status: /** @type {Reader<"VERIFIED" | "REJECTED">} */ (text),

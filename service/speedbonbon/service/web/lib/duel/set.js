@@ -4,6 +4,7 @@ import { ENTRY_COLUMN } from "../engine/board.js";
 import { seededSource } from "../engine/generators.js";
 import { Rotation } from "../engine/pieces.js";
 import { SEATS } from "./house-rules.js";
+import { checkRuleset } from "../engine/ruleset.js";
 import { Seat } from "./seat.js";
 
 /** @import { Placement } from "../engine/pieces.js" */
@@ -30,6 +31,7 @@ export class DuelSet {
    * @param {Uint8Array} seed
    */
   static start(ruleset, { colours, ripeningPairs, heat }, seed) {
+    checkRuleset(ruleset);
     const rules = { ...ruleset, colours, ripeningPairs };
     const heatMs = ruleset[`${heat}HeatMs`];
     return new DuelSet(SEATS.map((seat) => new Seat(rules, heatMs, seededSource(seed, seat))));

@@ -2,7 +2,7 @@
 
 import { seededSource } from "./generators.js";
 import { Playfield } from "./playfield.js";
-import { MODES, fallMs, pairLimit } from "./ruleset.js";
+import { MODES, checkRuleset, fallMs, pairLimit } from "./ruleset.js";
 
 /** @import { Source } from "./generators.js" */
 /** @import { Placement } from "./pieces.js" */
@@ -21,6 +21,7 @@ export class Game extends Playfield {
    * @param {Uint8Array | Source} seed Or, in a witnessed run, what has been dealt.
    */
   constructor(ruleset, mode, seed) {
+    checkRuleset(ruleset);
     if (!MODES.includes(mode)) throw new RangeError(`a mode is one of ${MODES}, not ${mode}`);
     super(ruleset, "pairBlock" in seed ? seed : seededSource(seed));
     this.mode = mode;

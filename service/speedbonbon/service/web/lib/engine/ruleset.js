@@ -77,3 +77,12 @@ export function fallMs(ruleset, mode, heat) {
   if (mode !== "practice") return ms;
   return Math.floor((ms * ruleset.practiceFallMultiplier) / ruleset.practiceFallDivisor);
 }
+
+/**
+ * A record from a file or from the server has only the ruleset's id, which is easily passed on.
+ * @param {Ruleset} ruleset
+ */
+export function checkRuleset(ruleset) {
+  if (ruleset?.id !== undefined) return;
+  throw new TypeError(`a ruleset is CLASSIC_1 or from getRuleset, not ${JSON.stringify(ruleset)}`);
+}

@@ -6,6 +6,7 @@ import { MODES } from "../engine/ruleset.js";
 import { choiceOf, logOf, seedOf, textAt, wholeNumberOf, wordOf } from "./values.js";
 
 /** @import { DuelRecord } from "../duel/records.js" */
+/** @import { DuelReplay } from "../duel/verifier.js" */
 /** @import { Replay } from "./verifier.js" */
 
 /**
@@ -29,10 +30,12 @@ export function parseReplays(text) {
 
 /**
  * One line of a replay file, which `speedbonbon verify` reads.
- * @param {ReplayRecord | DuelRecord} replay
+ * @param {ReplayRecord | DuelRecord | Replay | DuelReplay} replay With its ruleset, or that one's id.
  */
 export function formatReplay(replay) {
-  return JSON.stringify("sets" in replay ? duelAsJson(replay) : runAsJson(replay));
+  const { ruleset } = replay;
+  const record = { ...replay, ruleset: typeof ruleset === "string" ? ruleset : ruleset.id };
+  return JSON.stringify("sets" in record ? duelAsJson(record) : runAsJson(record));
 }
 
 /** @type {(text: string) => any[]} */
