@@ -1,7 +1,7 @@
 /** What a visitor has chosen. It is kept on the device, and holds for every page. */
 
-export const THEMES = /** @type {const} */ (["kitchen", "marbles", "wool"]);
-export const LANGUAGES = /** @type {const} */ (["de", "en"]);
+const THEMES = /** @type {const} */ (["kitchen", "marbles", "wool"]);
+const LANGUAGES = /** @type {const} */ (["de", "en"]);
 
 /**
  * @typedef {object} Preferences

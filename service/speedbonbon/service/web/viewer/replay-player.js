@@ -3,12 +3,11 @@
 import { element, setText } from "../ui/dom.js";
 import { translatePage } from "../ui/i18n.js";
 import { onPreferenceChange } from "../ui/preferences.js";
-import { Controls } from "./controls.js";
+import { Deck } from "./deck.js";
 import { endingInWords } from "./ending.js";
 import { takeAt } from "./footage.js";
 import { pairTimes } from "./pair-times.js";
 import { Playhead } from "./playhead.js";
-import { Plot } from "./plot.js";
 import { Screen } from "./screen.js";
 import { translate } from "./words.js";
 
@@ -19,22 +18,13 @@ export class ReplayPlayer {
   screens = [new Screen(), new Screen()];
   /** @type {Film[]} */
   #films = [];
-  #controls = new Controls(this.playhead);
-  #plot = new Plot("plot", (index) => this.playhead.goTo(index));
-  #ending = element("p", { class: "ending", role: "status" });
+  #deck = new Deck(this.playhead, "plot");
   #likeness = element("p", { class: "likeness" });
 
   constructor() {
-    const deck = element(
-      "div",
-      { class: "deck" },
-      this.#likeness,
-      this.#ending,
-      this.#plot.element,
-      this.#controls.element,
-    );
+    this.#deck.element.prepend(this.#likeness);
     const screens = this.screens.map((screen) => screen.element);
-    const layout = element("div", { class: "layout" }, ...screens, deck);
+    const layout = element("div", { class: "layout" }, ...screens, this.#deck.element);
     this.element = element("div", { class: "replay" }, layout);
     onPreferenceChange(() => this.#redraw());
   }
@@ -54,14 +44,14 @@ export class ReplayPlayer {
 
   #redraw() {
     translatePage(translate, this.element);
-    if (this.#films.length) this.#plot.show(pairTimes(this.#films));
+    if (this.#films.length) this.#deck.plot.show(pairTimes(this.#films));
     this.#draw();
   }
 
   #draw() {
     const [film, beside] = this.#films;
     if (!film) return;
-    const { timeMs, index, place, isPlaying, isAtEnd } = this.playhead;
+    const { timeMs, index, isPlaying, isAtEnd } = this.playhead;
     this.screens[0].draw(film.frameAt(timeMs, !isPlaying));
     if (beside) {
       this.screens[1].draw(beside.frameAt(timeInStep(film, timeMs, beside), !isPlaying));
@@ -69,11 +59,10 @@ export class ReplayPlayer {
       setText(this.#likeness, translate(isSame ? "likeness.same" : "likeness.different"));
       this.#likeness.classList.toggle("same", isSame);
     }
-    setText(this.#ending, isAtEnd ? endingInWords(film) : "");
-    this.#ending.classList.toggle("bad", Boolean(film.fault));
-    this.#plot.point(place / (film.takes.length || 1));
+    setText(this.#deck.ending, isAtEnd ? endingInWords(film) : "");
+    this.#deck.ending.classList.toggle("bad", Boolean(film.fault));
     const pairs = film.takes.length;
-    this.#controls.draw(translate("pairOf", { pair: Math.min(pairs, index + 1), pairs }));
+    this.#deck.draw(translate("pairOf", { pair: Math.min(pairs, index + 1), pairs }));
   }
 }
 

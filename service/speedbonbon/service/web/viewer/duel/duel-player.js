@@ -3,9 +3,8 @@
 import { button, element, fill } from "../../ui/dom.js";
 import { translatePage } from "../../ui/i18n.js";
 import { onPreferenceChange } from "../../ui/preferences.js";
-import { Controls } from "../controls.js";
+import { Deck } from "../deck.js";
 import { Playhead } from "../playhead.js";
-import { Plot } from "../plot.js";
 import { translate } from "../words.js";
 import { candyChart } from "./candy-chart.js";
 import { finalTable } from "./final-table.js";
@@ -21,21 +20,13 @@ export class DuelPlayer {
   #match;
   #screens = [new SeatScreen(), new SeatScreen()];
   #sets = element("div", { class: "sets", role: "group", "data-label": "sets" });
-  #controls = new Controls(this.playhead);
-  #plot = new Plot("candyPlot", (index) => this.playhead.goTo(index));
-  #ending = element("p", { class: "ending", role: "status" });
+  #deck = new Deck(this.playhead, "candyPlot");
   #table = element("div", { class: "final-table panel stack" });
   /** @type {{set?: SetFilm, isAtEnd?: boolean}} What the parts that seldom change now show. */
   #drawn = {};
 
   constructor() {
-    const deck = element(
-      "div",
-      { class: "deck" },
-      this.#ending,
-      this.#plot.element,
-      this.#controls.element,
-    );
+    const deck = this.#deck.element;
     const screens = this.#screens.map((screen) => screen.element);
     const chains = this.#screens.map((screen) => screen.lastChain);
     const layout = element("div", { class: "layout" }, this.#sets, ...screens, deck, ...chains);
@@ -69,7 +60,7 @@ export class DuelPlayer {
   }
 
   #draw() {
-    const { film, timeMs, place, isPlaying, isAtEnd } = this.playhead;
+    const { film, timeMs, isPlaying, isAtEnd } = this.playhead;
     const set = this.#match?.sets.find((each) => each === film);
     if (!this.#match || !set) return;
     if (set !== this.#drawn.set) this.#drawSet(set);
@@ -83,13 +74,12 @@ export class DuelPlayer {
       screen.draw(frame);
       return frame.pair;
     });
-    this.#plot.point(place / (set.takes.length || 1));
-    this.#controls.draw(translate("set.place", { set: set.number, left, right }));
+    this.#deck.draw(translate("set.place", { set: set.number, left, right }));
   }
 
   /** @param {SetFilm} set */
   #drawSet(set) {
-    this.#plot.show(candyChart(set));
+    this.#deck.plot.show(candyChart(set));
     for (const [index, each] of [...this.#sets.children].entries()) {
       each.ariaPressed = String(index + 1 === set.number);
     }
@@ -115,7 +105,7 @@ export class DuelPlayer {
         Object.assign(part, { role: "group", ariaLabel: name.textContent });
       }
     });
-    fill(this.#ending, ...(isAtEnd ? endingOfSet(match, set) : []));
-    this.#ending.classList.toggle("bad", Boolean(match.rejection) && !set.next);
+    fill(this.#deck.ending, ...(isAtEnd ? endingOfSet(match, set) : []));
+    this.#deck.ending.classList.toggle("bad", Boolean(match.rejection) && !set.next);
   }
 }
