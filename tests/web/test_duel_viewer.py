@@ -8,7 +8,7 @@ import pytest
 from google.protobuf.json_format import MessageToJson
 from playwright.sync_api import expect
 
-from speedbonbon.engine import Placement, Rotation
+from speedbonbon.engine import CLASSIC_1, Placement, Rotation
 from speedbonbon.engine.computer import Level
 from speedbonbon.replays.duels import Contestant, verify_duel
 from speedbonbon.replays.duels.records import duel_record
@@ -19,8 +19,18 @@ from tests.web.matches import moved, scripted_match, shifted, with_locks, with_l
 from tests.web.test_review_page import MARKUP, desk, press
 from tests.web.test_viewer import RECORDS, gauge, link, pick
 
-# A draw, and then 0:1, 1:1 and 2:1.
-LONG_MATCH = scripted_match((0, 0), (0, 12), (12, 0), sets_to_win=2, heat="hot", stake=50)
+
+def long_match():
+    """A draw, and then 0:1, 1:1 and 2:1. Whether tidy play wins a set depends on the seed."""
+    for seed in range(100):
+        course = (0, 0), (0, 25), (25, 0)
+        replay = scripted_match(*course, seed=seed, sets_to_win=2, heat="hot", stake=50)
+        if [each.winner for each in verify_duel(replay).sets] == [None, 1, 0, 0]:
+            return replay
+    raise AssertionError("no seed gives that course")
+
+
+LONG_MATCH = long_match()
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +54,7 @@ def seek(page, time_ms, turns):
 
 
 def test_a_counter_chain_shows_its_working_and_its_candy_flies_and_arrives(visit):
-    replay, turns = match("anna", Level.NORMAL, levels=(Level.NORMAL, Level.NORMAL)), []
+    replay, turns = match("anna", Level.NORMAL, number=1, levels=(Level.NORMAL, Level.NORMAL)), []
     result = verify_duel(replay, on_turn=turns.append)
     turn = next(each for each in turns if each.candy.cancelled and each.candy.sent)
     own, other = turn.duel.seats[turn.seat], 1 - turn.seat
@@ -55,6 +65,8 @@ def test_a_counter_chain_shows_its_working_and_its_candy_flies_and_arrives(visit
     seek(page, own.last_lock_ms + 10, turns)
     candy = gauge(page, "pendingCandy").nth(other)
     expect(candy).to_have_text(f"0 here, {turn.candy.sent} in flight")
+    assert len(turn.chain.steps) > 1
+    expect(page.locator(".made").nth(turn.seat)).to_be_empty()
     seek(page, own.appears_at_ms, turns)
     latest = [each for each in turns if each.duel.current.play_ms <= own.appears_at_ms][-1]
     arrived = latest.duel.seats[other].candy_arrived(own.appears_at_ms)
@@ -92,7 +104,8 @@ def test_anyone_watches_a_stored_match_set_by_set_and_saves_it(server, visit):
 
     page.keyboard.press("End")
     expect(ending).to_contain_text("set 1 counts for nobody")
-    expect(gauge(page, "heat")).to_have_text(["3", "3"])
+    heat = 1 + verify_duel(LONG_MATCH).sets[0].play_ms // CLASSIC_1.hot_heat_ms
+    expect(gauge(page, "heat")).to_have_text([str(heat)] * 2)
     page.keyboard.press("ArrowRight")
     expect(current).to_have_text("Set 2")
     page.keyboard.press("s")
@@ -132,6 +145,7 @@ def test_a_rejected_match_stops_where_it_failed_also_on_a_phone(visit):
             3,
             "Set 1, bert: Pair 3 stayed in the air .* 1 ms too late",
         ),
+        (with_locks(LONG_MATCH, 3, 1, lambda locks: [*locks, locks[-1]]), 4, None, "set had ended"),
         (with_locks(LONG_MATCH, 2, 1, lambda locks: locks[:3]), 3, 4, "Pair 4 is missing"),
         (with_log(LONG_MATCH, 1, 0, lambda log: log[:-1]), 2, None, "Set 2, anna: .* at byte"),
         (replace(LONG_MATCH, sets=LONG_MATCH.sets[:3]), 3, None, "Set 4: .* This set is missing"),
@@ -159,11 +173,13 @@ def test_a_file_mixes_runs_and_duels_in_german(server, visit):
     record = duel_record(LONG_MATCH)
     run, misspelt = RECORDS["endless-appears"], record | {"house_rules": {"colors": 5}}
     lines = [of_api, json.dumps(record)[:-30], json.dumps(misspelt), json.dumps(run)]
-    page = visit("/replay.html", locale="de-DE")
+    page = visit("/replay.html", locale="de-DE", viewport={"width": 360, "height": 660})
     pick(page, "\n".join(lines).encode())
 
     expect(page.locator("#damage li")).to_contain_text(["Zeile 2: Das ist", "3: „house_rules“"])
     expect(page.locator(".whose .player")).to_have_text(["Computer (leicht)", "dora"])
+    name_lines = "(name) => name.getClientRects().length"
+    assert page.locator(".course .player").first.evaluate(name_lines) == 1
     working = verdict.result.seats[1].ladder_points.working
     expect(page.locator(".ladder .working")).to_have_text(working.replace(".", ","))
     page.select_option("#choice", index=1)

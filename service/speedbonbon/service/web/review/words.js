@@ -119,7 +119,7 @@ export const translate = translator({
     "flag.record": "nur vermerkt",
     "flag.reject": "lehnt ab",
     opponent: "Gegner",
-    openOpponent: "Seinen Fall öffnen",
+    openOpponent: "Fall des Gegners öffnen",
     ownSeatOnly:
       "Eine Entscheidung gilt nur für die Punkte dieses Kontos. Der Gegner behält seine.",
     original: "Original",

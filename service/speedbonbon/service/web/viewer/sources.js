@@ -94,6 +94,8 @@ export function errorInWords(error, words = translate) {
     return words(error.key, { ...error.values, time: error.time ? formatTime(error.time) : "" });
   }
   if (!(error instanceof CallError)) throw error;
-  const key = `error.${error.reason || error.code}`;
+  // One id may name either.
+  const reason = error.reason === "DUEL_NOT_FOUND" ? "RUN_NOT_FOUND" : error.reason;
+  const key = `error.${reason || error.code}`;
   return words(key) === key ? error.message : words(key);
 }

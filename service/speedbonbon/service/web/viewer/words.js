@@ -77,7 +77,7 @@ export const VIEWER_WORDS = {
     judgedAgain: "This run was judged again. At first: {first} Now: {now}",
     forgive: "Ignore the wrong keys or score",
     "forgive.hint": "If this run is on a board, a moderator has had it judged again in this way.",
-    "error.RUN_NOT_FOUND": "There is no finished run with this id.",
+    "error.RUN_NOT_FOUND": "There is no finished run or duel with this id.",
     "error.RUN_NOT_JUDGED": "This run has not been finished, so it has no replay.",
     "error.LOG_DROPPED": "This run was rejected, and its moves are no longer kept.",
     "error.RULESET_NOT_FOUND": "This server does not know the replay's ruleset.",
@@ -180,7 +180,7 @@ export const VIEWER_WORDS = {
     forgive: "Falsche Tasten oder Punkte übergehen",
     "forgive.hint":
       "Steht dieses Spiel in einer Bestenliste, wurde es auf diese Art neu beurteilt.",
-    "error.RUN_NOT_FOUND": "Es gibt kein beendetes Spiel mit dieser Kennung.",
+    "error.RUN_NOT_FOUND": "Es gibt kein beendetes Spiel und kein Duell mit dieser Kennung.",
     "error.RUN_NOT_JUDGED": "Dieses Spiel wurde nicht beendet und hat keine Wiederholung.",
     "error.LOG_DROPPED": "Dieses Spiel wurde abgelehnt, und seine Züge sind gelöscht.",
     "error.RULESET_NOT_FOUND": "Dieser Server kennt das Regelwerk der Aufzeichnung nicht.",

@@ -71,7 +71,7 @@ function setRows(seats, number, { winner, playMs, seats: sides }) {
       seat === 0 && head,
       element(
         "td",
-        {},
+        { class: "name" },
         seatName(seats, seat),
         seat === winner && element("span", { role: "img", "aria-label": translate("won") }, " ★"),
       ),

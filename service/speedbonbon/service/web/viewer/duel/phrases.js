@@ -52,8 +52,10 @@ export function endingOfSet(match, { number, next, result }) {
  */
 export function faultInWords(seats, { reason, set, seat, pair }, detail = "") {
   const name = seat === null ? [] : [", ", seatName(seats, seat)];
-  const isSpareSet = reason === "MOVE_AFTER_END" && !pair;
-  const why = isSpareSet ? translate("fault.spareSet") : rejectionInWords(reason, pair ?? 0);
+  const why =
+    reason === "MOVE_AFTER_END"
+      ? translate(pair ? "fault.sparePair" : "fault.spareSet", { pair: pair ?? 0 })
+      : rejectionInWords(reason, pair ?? 0);
   return [element("strong", {}, translate("set", { set }), ...name), `: ${why} ${detail}`.trim()];
 }
 

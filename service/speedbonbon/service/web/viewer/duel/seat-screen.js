@@ -47,7 +47,10 @@ export class SeatScreen extends Screen {
     const points = frame.score % candyPoints;
     stretch(this.#saved, points / candyPoints);
     setText(this.#towards, translate("towards.points", { points, needed: candyPoints }));
-    setText(this.#made, frame.chain ? candyWorking(frame.chain.turn) : "");
+    // Until the last step pops, the sum above is not yet the one that makes the candy.
+    const { chain } = frame;
+    const isSummed = chain && chain.steps.length === chain.turn.chain.steps.length;
+    setText(this.#made, isSummed ? candyWorking(chain.turn) : "");
   }
 }
 

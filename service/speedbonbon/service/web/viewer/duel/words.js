@@ -57,11 +57,11 @@ export const DUEL_WORDS = {
     "rule.stake": "Stake",
     "rule.stake.taler": "{stake} Taler",
     "fault.kind": "A duel's log must be a placement log without a pause.",
+    "fault.sparePair": "Pair {pair} was played after the set had ended.",
     "fault.spareSet": "The match had ended before this set.",
     "fault.missingSet": "This set is missing.",
     "fault.missingPair": "Pair {pair} is missing; it had to lock by {ms} ms.",
     "duel.logsDropped": "This match was rejected, and its moves are no longer kept.",
-    "error.DUEL_NOT_FOUND": "There is no finished run or duel with this id.",
     "file.bad.house_rules":
       "“house_rules” may have sets_to_win (1 to 3), ripening_pairs (2 to 4, or 0), colours (4 or 5), heat (gentle, normal or hot) and stake.",
     "file.bad.seats":
@@ -127,11 +127,11 @@ export const DUEL_WORDS = {
     "rule.stake": "Einsatz",
     "rule.stake.taler": "{stake} Taler",
     "fault.kind": "Im Duell darf sie nur Lagen enthalten, ohne Tasten und Pausen.",
+    "fault.sparePair": "Paar {pair} wurde gespielt, als der Satz schon zu Ende war.",
     "fault.spareSet": "Das Duell war vor diesem Satz zu Ende.",
     "fault.missingSet": "Dieser Satz fehlt.",
     "fault.missingPair": "Paar {pair} fehlt; es musste bis {ms} ms liegen.",
     "duel.logsDropped": "Dieses Duell wurde abgelehnt, und seine Züge sind gelöscht.",
-    "error.DUEL_NOT_FOUND": "Es gibt kein beendetes Spiel und kein Duell mit dieser Kennung.",
     "file.bad.house_rules":
       "„house_rules“ kennt sets_to_win (1 bis 3), ripening_pairs (2 bis 4 oder 0), colours (4 oder 5), heat (gentle, normal oder hot) und stake.",
     "file.bad.seats":
