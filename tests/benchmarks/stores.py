@@ -20,7 +20,8 @@ from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.app import App
 from speedbonbon.service.clock import DAY_MS, HOUR_MS, Instant, SystemClock
 from speedbonbon.service.config import Settings
-from speedbonbon.service.facts import Judgement, RulesetUsed, Start, new_run_id
+from speedbonbon.service.facts import Judgement, RulesetUsed, Start
+from speedbonbon.service.ids import new_run_id
 from speedbonbon.service.judging import Judge, Submission, examine
 from speedbonbon.service.register import definition_of
 from speedbonbon.service.store.fact_table import KINDS

@@ -14,19 +14,22 @@ from zoneinfo import ZoneInfo
 
 import pytest
 import uvloop
+from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
 from speedbonbon.engine import Mode
 from speedbonbon.replays import LogKind
+from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.auth import issue_token
 from speedbonbon.service.callers import Role
+from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import CallError, Moderator, Table
+from speedbonbon.service.client.calls import mode_of
 from speedbonbon.service.clock import Instant
 from speedbonbon.service.config import load_settings
 from speedbonbon.service.keys import TOKEN_KEY, load_secret
 from speedbonbon.service.server import running
-from speedbonbon.v1 import replay_pb2
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 ENDLESS = "endless.classic-1.score"
@@ -139,9 +142,8 @@ class Server:
 
     def game(self, run, pairs=12, kind=LogKind.INPUT, **options):
         """A simulated game of this run. No time passes."""
-        mode = Mode[replay_pb2.Mode.Name(run.mode).removeprefix("MODE_")]
         ruleset = self.app.replayer.ruleset(run.ruleset)
-        return simulate(ruleset, mode, run.seed, pairs=pairs, kind=kind, **options)
+        return simulate(ruleset, mode_of(run), run.seed, pairs=pairs, kind=kind, **options)
 
     def play(self, player="p", mode=Mode.ENDLESS, **options):
         """Start, play and submit honestly; return the judged run."""
@@ -162,9 +164,20 @@ class Server:
     def metric(self, name, **labels):
         return metric(self.admin, name, **labels)
 
+    def archived(self, query):
+        with snapshot(self.app.settings.archive_folder) as db:
+            return db.execute(query).fetchall()
+
     def sql(self, query, *parameters):
         database = self.app.database
         return wait_for(database.read(lambda db: db.execute(query, parameters).fetchall()))
+
+
+def command(*words, code=0, **options):
+    """The outcome of a command line, which must exit with this code."""
+    outcome = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False, **options)
+    assert outcome.exit_code == code, outcome.output
+    return outcome
 
 
 def http_get(url):

@@ -2,26 +2,18 @@ import threading
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from speedbonbon.engine import Mode
 from speedbonbon.service.callers import Role
-from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import Client
 from speedbonbon.v1.replay_pb2 import Verdict
-from tests.service.harness import MINUTE, SECOND, Server, refused
+from tests.service.harness import MINUTE, SECOND, Server, command, refused
 
 
-def command(*words, exit_code=0):
-    result = CliRunner().invoke(main, [str(word) for word in words])
-    assert result.exit_code == exit_code, result.output
-    return result.output
-
-
-def back_up(server, *words, exit_code=0):
+def back_up(server, *words, code=0):
     server.clock.advance(SECOND)
     flags = ["--server", server.address, "--token", server.token("o", Role.OPERATOR)]
-    return command("backup", *flags, *words, exit_code=exit_code).splitlines()[-1]
+    return command("backup", *flags, *words, code=code).output.splitlines()[-1]
 
 
 @pytest.fixture
@@ -67,12 +59,12 @@ def test_a_backup_under_load_restores_with_its_secrets(server, restored):
 
 def test_a_restore_overwrites_nothing_and_takes_no_damaged_backup(server, restored):
     backup = Path(back_up(server))
-    assert "holds a database" in command("restore", backup, "--data", server.data, exit_code=1)
-    assert "is not a backup" in command(
-        "restore", server.data, "--data", restored.data, exit_code=1
+    assert "holds a database" in command("restore", backup, "--data", server.data, code=1).output
+    assert (
+        "is not a backup" in command("restore", server.data, "--data", restored.data, code=1).output
     )
     (backup / "daily.secret").write_text("x" * 64)
-    output = command("restore", backup, "--data", restored.data, exit_code=1)
+    output = command("restore", backup, "--data", restored.data, code=1).output
     assert "damaged or incomplete: daily.secret" in output
     assert not restored.data.exists()
 
@@ -89,7 +81,7 @@ def test_old_backups_are_pruned_and_the_newest_is_a_metric(server):
 def test_a_failed_backup_names_its_cause_and_harms_nothing(make_server, tmp_path):
     (tmp_path / "file").touch()
     server = make_server(backups=str(tmp_path / "file"))
-    assert "Not a directory" in back_up(server, exit_code=1)
+    assert "Not a directory" in back_up(server, code=1)
     assert server.play().verdict.status == Verdict.VERIFIED
 
 

@@ -6,7 +6,6 @@ from click.testing import CliRunner
 
 from speedbonbon.engine import Mode
 from speedbonbon.engine.computer import Level
-from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.duels import verify_duel
 from speedbonbon.replays.files import replay_record, verdict_record
 from speedbonbon.service.callers import Role
@@ -45,8 +44,7 @@ def ladder_by_the_feed(server):
 
 def archived(server, query):
     server.do_chores()
-    with snapshot(server.data / "archive") as db:
-        return db.execute(query).fetchall()
+    return server.archived(query)
 
 
 def test_a_match_is_replayed_and_stored_set_by_set(server):
@@ -68,8 +66,9 @@ def test_a_match_is_replayed_and_stored_set_by_set(server):
     run = server.reader.get_run(verdict.run_ids[1])
     assert (run.mode, run.player_id, run.duel_id) == (MODE_DUEL, "b", verdict.duel_id)
     assert run.verdict.result.score == points(verdict, 1)
-    with refused("FAILED_PRECONDITION", "IS_A_DUEL"):
+    with refused("FAILED_PRECONDITION", "IS_A_DUEL") as refusal:
         server.reader.get_replay(run.run_id)
+    assert refusal.value.details["duel_id"] == verdict.duel_id
 
 
 def test_a_match_counts_once_however_it_is_sent_again(server):
@@ -191,6 +190,8 @@ def test_erasing_one_player_leaves_the_match_to_the_other(server):
     assert files_that_name(server, GONE) == []
 
     assert server.table.submit_duel(replay, request_id).run_ids == ["", verdict.run_ids[1]]
+    with refused("ALREADY_EXISTS", "DUEL_ALREADY_JUDGED"):
+        server.table.submit_duel(match("another", "stays"), request_id)
     for rebuild in (False, True):
         duel = server.restart(rebuild=rebuild).reader.get_duel(verdict.duel_id)
         assert [seat.player_id for seat in duel.replay.seats] == ["", "stays"]

@@ -1,21 +1,19 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
 from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level
 from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.service import housekeeping, referee
 from speedbonbon.service.callers import Role
-from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import Client
 from speedbonbon.service.facts import Status
 from speedbonbon.service.referee import SCREENED_RANKS
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run
-from tests.service.harness import DAY, ENDLESS, HOUR, at_once, refused
+from tests.service.harness import DAY, ENDLESS, HOUR, at_once, command, refused
 from tests.service.scores import score
 
 pytestmark = pytest.mark.contract
@@ -177,16 +175,14 @@ def test_the_command_line_moderates(server):
 
     def review(*words, exit_code=0):
         flags = ["--server", server.address, "--token", token]
-        result = CliRunner().invoke(main, ["review", *words, *flags])
-        assert result.exit_code == exit_code, result.output
-        return result.output
+        return command("review", *words, *flags, code=exit_code).output
 
     run_id = server.play("evil\x1b[2J", pairs=100, level=Level.STRONG).run_id
     queue = review("queue")
     for part in (run_id, "evil\\x1b[2J", "rank 1 on", "advice_agreement"):
         assert part in queue
     assert json.loads(review("case", run_id, "--json"))["run"]["standing"] == "HELD"
-    assert "valid" in CliRunner().invoke(main, ["verify", "-"], review("replay", run_id)).output
+    assert "valid" in command("verify", "-", input=review("replay", run_id)).output
     assert "stands as ranked" in review("approve", run_id, "--note", "a champion")
     assert "No run is held" in review("queue")
     assert "mod  approve" in review("audit")

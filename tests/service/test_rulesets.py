@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from speedbonbon.engine import CLASSIC_1, Mode
@@ -24,6 +26,21 @@ def test_a_client_gets_every_number_of_a_ruleset(make_server, five):
         client.get_ruleset("six-1")
 
 
+def test_a_client_plays_on_a_server_from_before_duels(server, monkeypatch):
+    client = server.client()
+    call = client._call
+
+    def without_duel_fields(method, request):
+        reply = call(method, request)
+        for field in reply.DESCRIPTOR.fields:
+            if re.search("^ladder_|_heat_ms$|^candy_points$", field.name):
+                reply.ClearField(field.name)
+        return reply
+
+    monkeypatch.setattr(client, "_call", without_duel_fields)
+    assert client.get_ruleset() == CLASSIC_1
+
+
 def test_a_ruleset_has_its_own_boards_and_a_day_keeps_its_ruleset(server, five):
     server.play("a", Mode.DAILY)
     classic = server.client("a").start_run(Mode.ENDLESS)
@@ -40,6 +57,7 @@ def test_a_ruleset_has_its_own_boards_and_a_day_keeps_its_ruleset(server, five):
         "endless.five-1.score",
         "endless.classic-1.score",
         "daily.classic-1.2027-01-15.score",
+        "duel.five-1.score",
     ]
 
 

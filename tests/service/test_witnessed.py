@@ -182,7 +182,7 @@ def test_only_the_players_own_witnessed_run_takes_appends(server):
 def test_a_board_asks_for_its_evidence(make_server):
     server = make_server(endless_evidence="witnessed_input_log")
     required = [board.required_evidence for board in server.reader.list_boards().boards]
-    assert required == [replay_pb2.EVIDENCE_WITNESSED_INPUT_LOG] * 2 + [replay_pb2.EVIDENCE_ANY] * 2
+    assert required == [replay_pb2.EVIDENCE_WITNESSED_INPUT_LOG] * 2 + [replay_pb2.EVIDENCE_ANY] * 3
     unwitnessed = server.play()
     assert (unwitnessed.eligible, unwitnessed.standing) == (False, Run.UNRANKED)
     for kind, standing in ((LogKind.PLACEMENT, Run.UNRANKED), (LogKind.INPUT, Run.RANKED)):

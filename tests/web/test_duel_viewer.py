@@ -14,8 +14,8 @@ from speedbonbon.replays.duels import Contestant, verify_duel
 from speedbonbon.replays.duels.records import duel_record
 from speedbonbon.v1.run_pb2 import Run
 from tests.replays.duels.matches import match
+from tests.replays.duels.scripted import moved, scripted_match, shifted, with_locks, with_log
 from tests.service.harness import DAY, LADDER, Server
-from tests.web.matches import moved, scripted_match, shifted, with_locks, with_log
 from tests.web.test_review_page import MARKUP, desk, press
 from tests.web.test_viewer import RECORDS, gauge, link, pick
 

@@ -103,7 +103,8 @@ class RunServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetRun(self, request, context):
-        """A player gets their own runs; a reader or moderator gets any judged run.
+        """A player gets their own runs, and anyone's run of a duel; a reader or moderator gets any
+        judged run.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -47,7 +47,9 @@ class RunServiceStub:
     GetAdvice: _grpc.UnaryUnaryMultiCallable[_run_pb2.GetAdviceRequest, _run_pb2.Advice]
     """The best placement for the next pair of an open practice run, and why. Role: player."""
     GetRun: _grpc.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]
-    """A player gets their own runs; a reader or moderator gets any judged run."""
+    """A player gets their own runs, and anyone's run of a duel; a reader or moderator gets any
+    judged run.
+    """
     ListRuns: _grpc.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]
     """One player's runs, newest first, without duels. Roles as for GetRun."""
 
@@ -69,7 +71,9 @@ class RunServiceAsyncStub(RunServiceStub):
     GetAdvice: _aio.UnaryUnaryMultiCallable[_run_pb2.GetAdviceRequest, _run_pb2.Advice]  # type: ignore[assignment]
     """The best placement for the next pair of an open practice run, and why. Role: player."""
     GetRun: _aio.UnaryUnaryMultiCallable[_run_pb2.GetRunRequest, _run_pb2.Run]  # type: ignore[assignment]
-    """A player gets their own runs; a reader or moderator gets any judged run."""
+    """A player gets their own runs, and anyone's run of a duel; a reader or moderator gets any
+    judged run.
+    """
     ListRuns: _aio.UnaryUnaryMultiCallable[_run_pb2.ListRunsRequest, _run_pb2.ListRunsResponse]  # type: ignore[assignment]
     """One player's runs, newest first, without duels. Roles as for GetRun."""
 
@@ -118,7 +122,9 @@ class RunServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _run_pb2.GetRunRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_run_pb2.Run, _abc.Awaitable[_run_pb2.Run]]:
-        """A player gets their own runs; a reader or moderator gets any judged run."""
+        """A player gets their own runs, and anyone's run of a duel; a reader or moderator gets any
+        judged run.
+        """
 
     @_abc_1.abstractmethod
     def ListRuns(

@@ -82,7 +82,7 @@ def _why_pop(chain: Chain, view: View) -> tuple[Motive, str]:
     if len(chain.steps) >= _LONG_CHAIN_STEPS:
         return Motive.FIRE_CHAIN, f"This sets off a chain of {len(chain.steps)} steps: {earnings}."
     if view.upcoming[-1].is_last:
-        return Motive.LAST_POINTS, f"The run is about to end, so take {earnings}."
+        return Motive.LAST_POINTS, f"The game is about to end, so take {earnings}."
     popping = f"This pops {chain.popped} bonbons"
     if view.upcoming[0].candy_rows:
         return Motive.DELAY_CANDY, f"{popping}, so the candy has to wait: {earnings}."

@@ -35,6 +35,11 @@ def required(record: Record, key: str) -> object:
     return record[key]
 
 
+def is_never(value: object) -> bool:
+    """The word for a ripening of 0."""
+    return str(value).strip().lower() == "never"
+
+
 def text(name: str, value: object) -> str:
     """None of these values has white space of its own, so any is padding or wrapping."""
     if not isinstance(value, str):

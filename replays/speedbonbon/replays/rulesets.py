@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Ruleset
+from speedbonbon.replays.fields import is_never
 from speedbonbon.replays.text import InputError, name_of, printable, read_toml
 
 
@@ -33,7 +34,7 @@ def read_ruleset(path: Path) -> Ruleset:
             similar = difflib.get_close_matches(key.lower(), Ruleset.__struct_fields__, n=1)
             hint = f"; did you mean {similar[0]!r}?" if similar else ""
             raise InputError(f"{name_of(path)}: unknown key {key!r}{hint}")
-    if str(fields.get("ripening_pairs")).lower() == "never":
+    if is_never(fields.get("ripening_pairs")):
         fields["ripening_pairs"] = NEVER
     try:
         return msgspec.convert(fields, Ruleset, strict=False)

@@ -25,10 +25,13 @@ from speedbonbon.service.errors import (
     quoted,
     run_not_found,
 )
-from speedbonbon.service.facts import DuelPart, is_of_duel, new_duel_id, packed_logs, seat_run_id
+from speedbonbon.service.facts import DuelPart, Erasure, packed_logs
+from speedbonbon.service.ids import is_of_duel, new_duel_id, seat_run_id
 from speedbonbon.service.judging import hash_of
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.replaying import Replayer
+
+_ALL = 2**31
 
 
 class Duels:
@@ -69,11 +72,21 @@ class Duels:
         logs = packed_logs(replay.sets)
         firsts = self._ledger.register.first_use_of(replay.ruleset)
         stored = await self._ledger.add_duel(parts, logs, firsts)
-        for part in stored:
-            if (part.match_hash, part.player_id) != (match_hash, replay.seats[part.seat].player_id):
+        for part in parts:
+            if not await self._is_among(stored, part):
                 message = "This request_id has stored another match. Use a new one."
-                raise AlreadyExists("DUEL_ALREADY_JUDGED", message, duel_id=part.duel_id)
+                raise AlreadyExists("DUEL_ALREADY_JUDGED", message, duel_id=stored[0].duel_id)
         return stored
+
+    async def _is_among(self, stored: Sequence[DuelPart], part: DuelPart) -> bool:
+        """Or was, until its player was erased."""
+        if stored[0].match_hash != part.match_hash:
+            return False
+        if same_seat := [each for each in stored if each.seat == part.seat]:
+            return same_seat[0].player_id == part.player_id
+        run_id = seat_run_id(stored[0].run_id, part.seat)
+        decisions = await self._ledger.decisions(part.player_id, before=None, limit=_ALL)
+        return any(isinstance(fact, Erasure) and run_id in fact.run_ids for _, fact in decisions)
 
     async def match(self, some_id: str) -> list[DuelPart]:
         """By its own id, or by a seat's run id."""

@@ -1,7 +1,5 @@
 """What the ledger holds. Facts are stored as JSON: add fields with defaults, and rename none."""
 
-import re
-import secrets
 from collections.abc import Iterable
 from datetime import date
 from enum import StrEnum
@@ -12,36 +10,13 @@ import msgspec
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import HouseRules
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.duels.replay import DUEL, AnyMode, SetLogs
+from speedbonbon.replays.duels.replay import DUEL, AnyMode, Contestant, SetLogs
 from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult, as_run
 from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.service.clock import Instant
 from speedbonbon.service.evidence import Evidence
-
-RUN_ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_KIND_DIGIT = 19
-
-
-def new_run_id(wall_ms: int) -> str:
-    """A UUID of version 7. Its time prefix lets DuckDB find a run without an index."""
-    time, noise = f"{wall_ms:012x}", secrets.token_hex(9)
-    return f"{time[:8]}-{time[8:]}-7{noise[:3]}-8{noise[3:6]}-{noise[6:]}"
-
-
-def new_duel_id(wall_ms: int) -> str:
-    """Its fourth part begins with a 9 for a run's 8, and it ends with a 0 for a seat's 1 or 2."""
-    run_id = new_run_id(wall_ms)
-    return f"{run_id[:_KIND_DIGIT]}9{run_id[_KIND_DIGIT + 1 : -1]}0"
-
-
-def is_of_duel(some_id: str) -> bool:
-    """Whether it has the form of a match's id, or of a seat's run id."""
-    return bool(RUN_ID.fullmatch(some_id)) and some_id[_KIND_DIGIT] == "9" and some_id[-1] in "012"
-
-
-def seat_run_id(some_id: str, seat: int) -> str:
-    return f"{some_id[:-1]}{seat + 1}"
+from speedbonbon.service.ids import duel_id_of
 
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -163,7 +138,7 @@ class DuelPart(_Record, frozen=True):
 
     @property
     def duel_id(self) -> str:
-        return self.run_id[:-1] + "0"
+        return duel_id_of(self.run_id)
 
     @property
     def status(self) -> Status:
@@ -172,6 +147,13 @@ class DuelPart(_Record, frozen=True):
     @property
     def result(self) -> Result | None:
         return as_run(self.duel_result, self.seat) if self.duel_result else None
+
+    def seats(self, *players: str) -> tuple[Contestant, ...]:
+        """With these names by seat, or with none."""
+        return tuple(
+            Contestant(name, None if seat == self.seat else self.against)
+            for seat, name in enumerate(players or ("", ""))
+        )
 
     def sets_with(self, packed: bytes | None) -> tuple[SetLogs, ...]:
         """From what `packed_logs` gave. There are none if that has been dropped."""

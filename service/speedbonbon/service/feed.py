@@ -4,7 +4,8 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from speedbonbon.service.errors import InvalidArgument, OutOfRange
-from speedbonbon.service.facts import Action, Decision, Erasure, Fact, Judged, Status, is_of_duel
+from speedbonbon.service.facts import Action, Decision, Erasure, Fact, Judged, Status
+from speedbonbon.service.ids import is_of_duel
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.store.projections import Projections
 from speedbonbon.service.summaries import EntryChange

@@ -47,6 +47,15 @@ def read_number_token(scope: str, token: str) -> int | None:
     return int.from_bytes(read_token(scope, token, 7)) if token else None
 
 
+def page_of(
+    items: Sequence[T], scope: str, wanted_size: int, token: str
+) -> tuple[Sequence[T], str]:
+    """A page of a list that is in memory, and the token of the next."""
+    start = read_number_token(scope, token) or 0
+    stop = start + page_size(wanted_size)
+    return items[start:stop], number_token(scope, stop) if stop < len(items) else ""
+
+
 class Paging(NamedTuple):
     """For a list of the ledger's, newest first."""
 

@@ -12,7 +12,8 @@ from speedbonbon.service.errors import (
     PermissionDenied,
     run_not_found,
 )
-from speedbonbon.service.facts import RUN_ID, Judgement, StoredRun
+from speedbonbon.service.facts import Judgement, StoredRun
+from speedbonbon.service.ids import RUN_ID
 from speedbonbon.service.judging import Submission, hash_of
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.referee import Referee

@@ -18,7 +18,8 @@ from speedbonbon.service.errors import (
     check_request,
 )
 from speedbonbon.service.evidence import Evidence
-from speedbonbon.service.facts import DayOpened, Fact, Start, StoredRun, new_run_id
+from speedbonbon.service.facts import DayOpened, Fact, Start, StoredRun
+from speedbonbon.service.ids import new_run_id
 from speedbonbon.service.ledger import Attempt, Ledger, PlayerState
 from speedbonbon.service.schedule import Schedule
 

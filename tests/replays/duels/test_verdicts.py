@@ -12,6 +12,7 @@ from speedbonbon.replays import LogKind, Reason
 from speedbonbon.replays.duels import Contestant, DuelRecorder, DuelRejection, verify_duel
 from speedbonbon.replays.log import Lock, Pause, decode, encode
 from tests.engine.helpers import SEED
+from tests.replays.duels import scripted
 from tests.replays.duels.matches import match, share_won
 
 TWO_SETS = match(sets_to_win=2)
@@ -19,12 +20,12 @@ TWO_SETS = match(sets_to_win=2)
 
 def with_log(replay, set_number, seat, change):
     """`change` gets the log's locks, and gives events or bytes."""
-    sets = list(replay.sets)
-    logs = list(sets[set_number - 1].logs)
-    changed = change(decode(logs[seat])[1])
-    logs[seat] = changed if isinstance(changed, bytes) else encode(LogKind.PLACEMENT, changed)
-    sets[set_number - 1] = sets[set_number - 1]._replace(logs=tuple(logs))
-    return replace(replay, sets=tuple(sets))
+
+    def changed_log(log):
+        changed = change(decode(log)[1])
+        return changed if isinstance(changed, bytes) else encode(LogKind.PLACEMENT, changed)
+
+    return scripted.with_log(replay, set_number - 1, seat, changed_log)
 
 
 def place_of(rejection):
@@ -110,6 +111,17 @@ def test_players_who_have_left_time_out_and_a_draw_cannot_be_cut_to_a_win():
 
     cut = with_log(replace(replay, sets=replay.sets[:1], claimed_winner=1), 1, 1, lambda x: x[:-1])
     assert place_of(verify_duel(cut)) == (Reason.UNFINISHED, 1, 1, result.sets[0].seats[1].pairs)
+
+
+def test_a_recorder_neither_claims_a_win_that_a_time_out_draws_nor_loses_that_turn():
+    table = DuelRecorder(CLASSIC_1, HouseRules())
+    table.start_set(SEED)
+    while table.duel.winner is None:
+        table.lock(0, STRAIGHT_DOWN, table.duel.seats[0].deadline_ms)
+    with pytest.raises(ValueError, match="has drawn the set"):
+        table.replay(Contestant("a"), Contestant("b"))
+    table.start_set(SEED)
+    assert table.advance(0)[-1].duel.seats[1].ending
 
 
 def test_a_lock_times_the_other_seat_out_but_a_late_one_never_moves_the_next_pair():

@@ -8,17 +8,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 
 from speedbonbon.engine import Key, Mode
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.replays.rhythms import Fixed
 from speedbonbon.service.callers import Role
-from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import Client
 from speedbonbon.v1.run_pb2 import Run
-from tests.service.harness import DAY, HOUR, Server
+from tests.service.harness import DAY, HOUR, Server, command
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "analysis.md").read_text()
 QUESTIONS = re.findall(r"^### \d+\. ([^\n]+)\n.*?```sql\n(.*?)```", MANUAL, re.M | re.S)
@@ -59,14 +57,8 @@ def data(tmp_path_factory):
     return server.data
 
 
-def run(*arguments, code=0, **options):
-    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False, **options)
-    assert result.exit_code == code, result.output
-    return result
-
-
 def sql(data, query, *flags, **options):
-    return run("sql", "--data", data, query, *flags, **options).stdout
+    return command("sql", "--data", data, query, *flags, **options).stdout
 
 
 def records(data, query):
@@ -134,12 +126,12 @@ def test_the_files_ending_chooses_the_format(data, tmp_path):
 )
 def test_a_mistake_is_explained(data, tmp_path, monkeypatch, arguments, message):
     monkeypatch.chdir(tmp_path)
-    assert message in run("sql", "--data", data, *arguments, code=2).stderr
+    assert message in command("sql", "--data", data, *arguments, code=2).stderr
     assert not list(tmp_path.iterdir())
 
 
 def test_the_report_is_one_page_that_needs_nothing_else(data, tmp_path):
-    run("report", "--archive", data / "archive", "-o", tmp_path / "report.html")
+    command("report", "--archive", data / "archive", "-o", tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text()
     figures = {re.search("<h3>(.*?)<", f)[1]: f for f in page.split("<figure>")[1:]}
     plotted = {title for title, figure in figures.items() if "<svg" in figure}
@@ -153,18 +145,18 @@ def test_the_report_is_one_page_that_needs_nothing_else(data, tmp_path):
 
 def test_every_command_reads_an_archive_without_runs(server):
     server.do_chores()
-    assert "No run has been judged" in run("report", "--data", server.data, "-o", "-").stdout
+    assert "No run has been judged" in command("report", "--data", server.data, "-o", "-").stdout
     assert records(server.data, "FROM survival") == []
-    assert "Exported 0 runs" in run("export", "--data", server.data).stderr
-    assert "Judged 0 runs" in run("reverify", "--data", server.data).stderr
+    assert "Exported 0 runs" in command("export", "--data", server.data).stderr
+    assert "Judged 0 runs" in command("reverify", "--data", server.data).stderr
 
 
 def test_exported_runs_verify_as_they_stand(data, tmp_path):
     file, ruleset = tmp_path / "all.jsonl", tmp_path / "all.five-1.toml"
-    told = run("export", "--data", data, "-o", file).stderr
+    told = command("export", "--data", data, "-o", file).stderr
     assert "Exported 12 runs; skipped 1 without a log" in told
     assert f"--ruleset {ruleset}" in told
-    lines = run("verify", "--json", "--ruleset", ruleset, file, code=1).stdout.splitlines()
+    lines = command("verify", "--json", "--ruleset", ruleset, file, code=1).stdout.splitlines()
     assert {v["id"]: v.get("result", {}).get("score") for v in map(json.loads, lines)} == {
         row["run_id"]: row["score"] for row in records(data, "FROM runs WHERE log NOT NULL")
     }
@@ -181,19 +173,21 @@ def test_exported_runs_verify_as_they_stand(data, tmp_path):
     ],
 )
 def test_export_selects(data, flags, condition):
-    lines = run("export", "--data", data, *flags).stdout.splitlines()
+    lines = command("export", "--data", data, *flags).stdout.splitlines()
     expected = [row["run_id"] for row in records(data, f"FROM runs WHERE {condition}")]
     assert [json.loads(line)["id"] for line in lines] == expected != []
 
 
 def test_show_reads_an_exported_run(data):
     [row] = records(data, "FROM runs WHERE standing = 'held'")
-    replay = run("export", "--data", data, row["run_id"]).stdout
-    assert f"score {row['score']}" in run("show", "-", input=replay).stdout
+    replay = command("export", "--data", data, row["run_id"]).stdout
+    assert f"score {row['score']}" in command("show", "-", input=replay).stdout
 
 
 def test_reverify_finds_nothing_that_the_server_judged_today(data):
-    result = run("reverify", "--archive", data / "archive", "--set=policy.slow_motion.threshold=1")
+    result = command(
+        "reverify", "--archive", data / "archive", "--set=policy.slow_motion.threshold=1"
+    )
     assert result.stdout == ""
     assert re.search("Judged 12 runs .*: 0 would change. Skipped 1 ", result.stderr)
 
@@ -202,14 +196,14 @@ def test_a_moderator_applies_what_a_new_policy_changes(server):
     run_id = server.play(pairs=60, rhythm=Fixed()).run_id
     server.do_chores()
     trial = ["reverify", "--data", server.data, "--set", "policy.machine_rhythm.action=record"]
-    change = json.loads(run(*trial, "--json").stdout)
+    change = json.loads(command(*trial, "--json").stdout)
     assert (change["before"]["status"], change["after"]["status"]) == ("held", "verified")
 
     apply = [*trial, "--apply", "--token", server.token("m", Role.MODERATOR), "--server"]
-    too_soon = run(*apply, server.address, code=1)
+    too_soon = command(*apply, server.address, code=1)
     assert f"Not changed: {run_id}" in too_soon.stderr
     server.restart(**{"policy.machine_rhythm.action": "record"})
-    assert "changed 1 run" in run(*apply, server.address).stderr
+    assert "changed 1 run" in command(*apply, server.address).stderr
     assert server.moderator.get_run(run_id).standing == Run.RANKED
     server.do_chores()
-    assert run(*trial).stdout == ""
+    assert command(*trial).stdout == ""

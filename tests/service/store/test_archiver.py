@@ -12,18 +12,13 @@ from speedbonbon.v1.review_pb2 import Decision
 from tests.service.harness import DAY, HOUR, wait_for
 
 
-def query(server, sql):
-    with snapshot(server.data / "archive") as db:
-        return db.execute(sql).fetchall()
-
-
 def archived(server, columns):
     server.do_chores()
-    return query(server, f"SELECT {columns} FROM runs ORDER BY verdict_seq")
+    return server.archived(f"SELECT {columns} FROM runs ORDER BY verdict_seq")
 
 
 def everything(server):
-    return [query(server, f"FROM {view} ORDER BY ALL") for view in ("runs", "chains", "rulesets")]
+    return [server.archived(f"FROM {view} ORDER BY ALL") for view in ("runs", "chains", "rulesets")]
 
 
 def claim_too_much(server, player):
@@ -41,8 +36,8 @@ def test_a_judged_run_arrives_with_its_result_and_its_chains(server):
     assert archived(server, "run_id, player_id, standing, score, heat, unhex(seed), log") == [
         (run.run_id, "a", "ranked", result.score, 3, replay.seed, replay.log)
     ]
-    assert query(
-        server, "SELECT sum(points), sum(bonbons), sum(melted), max(steps) FROM chains"
+    assert server.archived(
+        "SELECT sum(points), sum(bonbons), sum(melted), max(steps) FROM chains"
     ) == [(result.score, result.popped, result.melted, result.longest_chain)]
     updated_s = server.metric("speedbonbon_archive_updated_timestamp_seconds")
     assert updated_s == server.clock.now().wall_ms / 1000
@@ -95,7 +90,7 @@ def test_no_byte_of_an_erased_player_stays(server):
 def test_an_orderly_stop_leaves_nothing_out(server):
     server.play("a")
     server.stop()
-    assert query(server, "SELECT player_id FROM runs") == [("a",)]
+    assert server.archived("SELECT player_id FROM runs") == [("a",)]
 
 
 def test_the_archive_of_another_ledger_is_replaced(make_server):
@@ -164,10 +159,10 @@ def test_a_crash_at_any_step_shows_no_gap_or_duplicate_and_is_made_good(
     for crash in crashes:
         shutil.rmtree(folder)
         crash.rename(folder)
-        run_ids = [run_id for (run_id,) in query(server, "SELECT run_id FROM runs")]
+        run_ids = [run_id for (run_id,) in server.archived("SELECT run_id FROM runs")]
         assert kept <= set(run_ids)
         assert len(run_ids) == len(set(run_ids))
-        assert not query(server, "SELECT 1 FROM chains GROUP BY run_id, pair HAVING count() > 1")
+        assert not server.archived("SELECT 1 FROM chains GROUP BY run_id, pair HAVING count() > 1")
         wait_for(server.app.archiver.catch_up())
         assert (everything(server), Table.RUNS.files(folder)) == (complete, files)
         assert not list((folder / "work").iterdir())

@@ -3,6 +3,7 @@
 import itertools
 import shutil
 
+import duckdb
 import pytest
 from click.testing import CliRunner
 
@@ -198,6 +199,34 @@ def test_a_replica_that_lacks_a_ruleset_which_comes_into_use_stops_serving(clust
     with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
         old.client().submit_run(run.run_id, b"")
     assert (old.probe("/healthz")[0], old.probe("/readyz")[0]) == (503, 503)
+
+
+def test_a_replica_stops_at_a_fact_of_a_newer_release_and_copies_it_once(cluster):
+    replica = cluster.add()
+    sql(
+        cluster.url,
+        "WITH next AS (UPDATE speedbonbon.head SET seq = seq + 1 RETURNING seq) "
+        "INSERT INTO speedbonbon.facts (seq, kind, body) SELECT seq, 99, '{}' FROM next",
+    )
+    for _ in range(2):
+        with refused("UNAVAILABLE", "STORE_UNAVAILABLE"):
+            replica.client().start_run(Mode.ENDLESS)
+    assert "newer release" in replica.app.ledger.needs_restart
+    assert replica.probe("/healthz")[0] == 503
+    assert replica.sql("SELECT count() FROM facts WHERE kind = 99") == [(1,)]
+
+
+def test_a_replica_that_met_a_duel_before_its_upgrade_counts_it_once(cluster):
+    replica = cluster.add()
+    replica.table.submit_duel(match(), "one")
+    ladder = replica.standings(LADDER)
+    replica.stop()
+    with duckdb.connect(replica.data / "speedbonbon.duckdb") as db:
+        db.execute("INSERT INTO facts FROM facts WHERE kind = 10")
+        db.execute("UPDATE meta SET value = '1' WHERE key = 'schema_version'")
+    sql(cluster.url, "UPDATE speedbonbon.meta SET value = '1' WHERE key = 'schema_version'")
+    assert replica.start(rebuild=True).standings(LADDER) == ladder
+    assert replica.sql("SELECT count() FROM facts WHERE kind = 10") == [(2,)]
 
 
 def test_after_a_restore_of_postgres_replicas_copy_afresh_and_cursors_end(cluster):

@@ -18,8 +18,16 @@ from speedbonbon.replays.duels import Contestant, DuelRecorder, DuelResult, veri
 from speedbonbon.replays.duels.records import duel_of, duel_record
 from speedbonbon.replays.duels.simulated import simulate_duel
 from speedbonbon.replays.log import Lock, Pause, decode, encode
+from tests.replays.duels.scripted import (
+    ANNA,
+    BERT,
+    moved,
+    scripted_match,
+    shifted,
+    with_locks,
+    with_log,
+)
 from tests.web.lib.test_library import camel_cased, node
-from tests.web.matches import ANNA, BERT, moved, scripted_match, shifted, with_locks, with_log
 
 # Small groups and cheap candy bring all clears and counter-chains within a few pairs.
 LIVELY = msgspec.structs.replace(

@@ -10,8 +10,8 @@ from speedbonbon.engine.ruleset import NEVER, Between, Ruleset
 
 SEATS: Final = (0, 1)
 
-_BOUNDS = {"sets_to_win": Between(1, 3), "colours": Between(4, 5), "stake": Between(0, 2**63 - 1)}
-_RIPENINGS = (2, 3, 4, NEVER)
+BOUNDS = {"sets_to_win": Between(1, 3), "colours": Between(4, 5), "stake": Between(0, 2**63 - 1)}
+RIPENINGS = (2, 3, 4, NEVER)
 
 
 class Heat(StrEnum):
@@ -34,9 +34,9 @@ class HouseRules(msgspec.Struct, frozen=True, kw_only=True):
     """In Taler. It is only recorded."""
 
     def __post_init__(self) -> None:
-        for name, bounds in _BOUNDS.items():
+        for name, bounds in BOUNDS.items():
             bounds.check(name, getattr(self, name))
-        if type(self.ripening_pairs) is not int or self.ripening_pairs not in _RIPENINGS:
+        if type(self.ripening_pairs) is not int or self.ripening_pairs not in RIPENINGS:
             raise ValueError(
                 f"ripening_pairs must be 2, 3, 4 or 0 for never, not {self.ripening_pairs!r}"
             )

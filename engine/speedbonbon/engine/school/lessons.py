@@ -151,10 +151,11 @@ LESSONS: Final = (
         id="clean-tray",
         title=Text(de="Blankes Blech", en="Clean tray"),
         tip=Text(
-            de="Ein leeres Blech bringt 2000 Punkte, und aller Kandis, der zu dir unterwegs ist, "
-            "verfällt. Räum erst Gelb ab. Vom zweiten Paar müssen beide Hälften platzen.",
-            en="An empty tray earns 2,000 points, and wipes all candy that is on its way to you. "
-            "Clear the yellow ones first. Both halves of the second pair have to pop.",
+            de="Ein leeres Blech lässt allen Kandis verfallen, der zu dir unterwegs ist, und "
+            "bringt im Einzelspiel 2000 Punkte. Räum erst Gelb ab. Vom zweiten Paar müssen beide "
+            "Hälften platzen.",
+            en="An empty tray wipes all candy that is on its way to you, and earns 2,000 points in "
+            "solo play. Clear the yellow ones first. Both halves of the second pair have to pop.",
         ),
         picture="""
             .C....

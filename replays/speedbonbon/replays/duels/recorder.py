@@ -22,8 +22,7 @@ class DuelRecorder:
         return self._duel
 
     def start_set(self, seed: bytes) -> None:
-        if self._duel.sets:
-            self.advance(self._duel.current.play_ms)
+        self._settle()
         self._duel = self._duel.start_set(seed)
         self._locks.append([[] for _ in SEATS])
 
@@ -35,14 +34,20 @@ class DuelRecorder:
 
     def advance(self, now_ms: int) -> list[DuelTurn]:
         """Time out each pair whose deadline has come. Give all time-outs since the last call."""
-        while (due := self._next_time_out) and due.at_ms <= now_ms:
-            self._time_out(due)
+        self._time_out_until(now_ms)
         turns, self._time_outs = self._time_outs, []
         return turns
 
     def replay(self, first: Contestant, second: Contestant) -> DuelReplay:
-        """The match so far, with these in seats 0 and 1. It claims the winner, if there is one."""
+        """The match so far, with these in seats 0 and 1. It claims the winner, if there is one.
+
+        Raises `ValueError` if a time-out that `advance` was not asked for draws the deciding set.
+        """
+        winner = self._duel.winner
+        self._settle()
         duel = self._duel
+        if duel.winner != winner:
+            raise ValueError("a time-out in its last millisecond has drawn the set: play another")
         sets = (
             SetLogs(played.seed, tuple(encode(LogKind.PLACEMENT, locks) for locks in by_seat))
             for played, by_seat in zip(duel.sets, self._locks, strict=True)
@@ -52,6 +57,15 @@ class DuelRecorder:
     @property
     def _next_time_out(self) -> SeatLock | None:
         return self._duel.current.next_time_out
+
+    def _settle(self) -> None:
+        """Seat 1 may still be due in the millisecond in which seat 0 has ended the set."""
+        if self._duel.sets and self._duel.current.is_over:
+            self._time_out_until(self._duel.current.play_ms)
+
+    def _time_out_until(self, now_ms: int) -> None:
+        while (due := self._next_time_out) and due.at_ms <= now_ms:
+            self._time_out(due)
 
     def _time_out(self, due: SeatLock) -> None:
         self._time_outs.append(self._record(due.seat, due.placement, due.at_ms))

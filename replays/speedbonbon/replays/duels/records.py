@@ -75,7 +75,7 @@ def _house_rules(value: object) -> HouseRules:
             raise ValueError(f"there is no house rule {reprlib.repr(key)}, only {known}")
         if name == "heat":
             chosen[name] = fields.choice(name, choice, Heat, "heat_")
-        elif name == "ripening_pairs" and str(choice).strip().lower() == "never":
+        elif name == "ripening_pairs" and fields.is_never(choice):
             chosen[name] = NEVER
         else:
             chosen[name] = fields.whole_number(name, choice)

@@ -21,6 +21,7 @@ from speedbonbon.service.api.messages import (
     verdict_on,
 )
 from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.duel_wire import replay_message
 from speedbonbon.service.duels import bad_duel
 from speedbonbon.service.facts import DuelPart
 from speedbonbon.service.standings import Standings
@@ -79,22 +80,14 @@ def duel_message(
     parts: Sequence[DuelPart], standings: Standings, sets: Sequence[SetLogs] = ()
 ) -> pb.Duel:
     first = parts[0]
-    seats = [pb.Contestant() for _ in SEATS]
+    players = ["" for _ in SEATS]
     by_seat = [run_pb2.Run.STANDING_UNSPECIFIED for _ in SEATS]
     for part in parts:
-        seats[part.seat].player_id = part.player_id
-        by_seat[part.seat] = STANDINGS[standings.of(part)]
-    if first.against:
-        seats[1 - first.seat].computer = _LEVELS[first.against]
-    house_rules = msgspec.structs.asdict(first.house_rules)
+        players[part.seat], by_seat[part.seat] = part.player_id, STANDINGS[standings.of(part)]
     return pb.Duel(
         duel_id=first.duel_id,
-        replay=pb.DuelReplay(
-            ruleset=first.ruleset,
-            house_rules=pb.HouseRules(**house_rules | {"heat": _HEATS[first.house_rules.heat]}),
-            seats=seats,
-            sets=[pb.DuelReplay.Set(seed=seed, logs=logs) for seed, logs in sets],
-            claimed_winner=first.claimed_winner,
+        replay=replay_message(
+            first.ruleset, first.house_rules, first.seats(*players), sets, first.claimed_winner
         ),
         verdict=verdict_message(parts),
         standings=by_seat,

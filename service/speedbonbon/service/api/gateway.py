@@ -28,7 +28,7 @@ from speedbonbon.service.errors import (
     ServiceError,
     overloaded,
 )
-from speedbonbon.service.facts import RUN_ID
+from speedbonbon.service.ids import RUN_ID
 from speedbonbon.service.rate_limit import RateLimit
 
 # Above the largest legal request, so that a request just past a limit is told which one.

@@ -5,7 +5,6 @@ from speedbonbon.service.api.feed_calls import FeedCalls
 from speedbonbon.service.api.messages import EVIDENCE, MODES, entry_message, timestamp
 from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.app import App
-from speedbonbon.service.boards.index import unpack
 from speedbonbon.service.boards.names import Board, Measure
 from speedbonbon.service.boards.pages import page_of
 from speedbonbon.service.callers import Caller, Role, check_player_id
@@ -92,8 +91,8 @@ class LeaderboardService:
         )
         for board in app.catalogue.boards(today):
             index = await app.projections.board(board)
-            if packed := index.by_player.get(player_id):
-                entry = entry_message(index.rank(packed), unpack(packed))
+            if best := index.entry_of(player_id):
+                entry = entry_message(index.place_of(best), best)
                 stats.bests.add(board=board.name, entry=entry, total_size=len(index))
         return stats
 

@@ -6,6 +6,7 @@ from google.protobuf.timestamp_pb2 import Timestamp
 
 from speedbonbon.engine.game import Ending
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.advice import Advice
 from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.service.boards.index import Entry
@@ -91,6 +92,16 @@ def verdict_on(
 
 def verdict_of(judgement: Judgement) -> replay_pb2.Verdict:
     return verdict_on(judgement.outcome, judgement.run_id, judgement.status)
+
+
+def advice_message(advice: Advice) -> run_pb2.Advice:
+    return run_pb2.Advice(
+        column=advice.placement.column,
+        rotation=advice.placement.rotation,
+        motive=advice.motive,
+        message=advice.sentence,
+        steps=advice.steps,
+    )
 
 
 def entry_message(rank: int, entry: Entry) -> leaderboard_pb2.Entry:

@@ -9,7 +9,7 @@ from speedbonbon.service.api.methods import for_anyone
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, ServiceError
-from speedbonbon.service.facts import is_of_duel
+from speedbonbon.service.ids import duel_id_of, is_of_duel
 from speedbonbon.service.replaying import check_log_size
 from speedbonbon.v1 import replay_pb2 as pb
 
@@ -59,7 +59,7 @@ class ReplayService:
     async def get_replay(self, caller: Caller, request: pb.GetReplayRequest) -> pb.Replay:
         if is_of_duel(request.run_id):
             message = "This is a duel, whose replay GetDuel has."
-            raise FailedPrecondition("IS_A_DUEL", message, duel_id=request.run_id)
+            raise FailedPrecondition("IS_A_DUEL", message, duel_id=duel_id_of(request.run_id))
         run, judgement, log = await self._app.runs.replay(caller, request.run_id)
         start, claimed_score = run.start, judgement.claimed_score
         await self._app.projections.catch_up()

@@ -9,8 +9,9 @@ from speedbonbon.service.api.run_service import run_message
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller, Role, check_player_id
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound
-from speedbonbon.service.facts import Action, Decision, Erasure, is_of_duel
-from speedbonbon.service.paging import Paging, number_token, page_size, read_number_token
+from speedbonbon.service.facts import Action, Decision, Erasure
+from speedbonbon.service.ids import is_of_duel
+from speedbonbon.service.paging import Paging, number_token, page_of, read_number_token
 from speedbonbon.service.review.queue import held_queue
 from speedbonbon.v1 import review_pb2 as pb
 
@@ -41,14 +42,10 @@ class ReviewService:
     async def list_held_runs(
         self, caller: Caller, request: pb.ListHeldRunsRequest
     ) -> pb.ListHeldRunsResponse:
-        first = read_number_token("held", request.page_token) or 0
-        stop = first + page_size(request.page_size)
         queue = await held_queue(self._app.projections)
-        reply = pb.ListHeldRunsResponse(
-            total_size=len(queue),
-            next_page_token=number_token("held", stop) if stop < len(queue) else "",
-        )
-        for held in queue[first:stop]:
+        page, next_page_token = page_of(queue, "held", request.page_size, request.page_token)
+        reply = pb.ListHeldRunsResponse(total_size=len(queue), next_page_token=next_page_token)
+        for held in page:
             case = await self._case(caller, held.run.run_id)
             if held.rank and held.board:
                 case.stake_rank, case.stake_board = held.rank, held.board.name

@@ -9,6 +9,7 @@ from speedbonbon.service.api.messages import (
     EVIDENCE,
     MODES,
     STANDINGS,
+    advice_message,
     claim_of,
     mode_of,
     timestamp,
@@ -19,7 +20,8 @@ from speedbonbon.service.app import App
 from speedbonbon.service.boards.names import boards_of
 from speedbonbon.service.callers import Caller, Role, check_player_id
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, PermissionDenied
-from speedbonbon.service.facts import StoredRun, is_of_duel
+from speedbonbon.service.facts import StoredRun
+from speedbonbon.service.ids import is_of_duel
 from speedbonbon.service.paging import Paging
 from speedbonbon.service.replaying import check_log_size
 from speedbonbon.v1 import replay_pb2
@@ -77,13 +79,7 @@ class RunService:
             raise InvalidArgument("ILLEGAL_MOVES", advice.message, fault=advice.reason)
         if advice is None:
             raise FailedPrecondition("GAME_OVER", "The game in this log has ended.")
-        return pb.Advice(
-            column=advice.placement.column,
-            rotation=advice.placement.rotation,
-            motive=advice.motive,
-            message=advice.sentence,
-            steps=advice.steps,
-        )
+        return advice_message(advice)
 
     async def submit_run(self, caller: Caller, request: pb.SubmitRunRequest) -> replay_pb2.Verdict:
         judgement = await self._app.runs.submit(
@@ -92,7 +88,7 @@ class RunService:
         return verdict_of(judgement)
 
     async def get_run(self, caller: Caller, request: pb.GetRunRequest) -> pb.Run:
-        if is_of_duel(request.run_id):  # Any role may see a duel.
+        if is_of_duel(request.run_id):  # Anyone's, as GetDuel shows it to all.
             part = await self._app.duels.part(request.run_id)
             await self._app.projections.catch_up()
             return part_as_run(part, self._app.projections.standings)

@@ -5,15 +5,13 @@ from speedbonbon.engine.game import Foul, IllegalLock
 from speedbonbon.engine.pieces import Placement, Rotation
 from speedbonbon.engine.school import LESSONS, Attempt, Lesson
 from speedbonbon.replays.school import LessonAdvice, advice_in
+from speedbonbon.service.api.messages import advice_message
 from speedbonbon.service.api.methods import for_anyone
 from speedbonbon.service.app import App
 from speedbonbon.service.callers import Caller
 from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
-from speedbonbon.service.paging import number_token, page_size, read_number_token
-from speedbonbon.v1 import run_pb2
+from speedbonbon.service.paging import page_of
 from speedbonbon.v1 import school_pb2 as pb
-
-_SCOPE = "lessons"
 
 
 class SchoolService:
@@ -31,11 +29,9 @@ class SchoolService:
     async def list_lessons(
         self, _: Caller, request: pb.ListLessonsRequest
     ) -> pb.ListLessonsResponse:
-        start = read_number_token(_SCOPE, request.page_token) or 0
-        stop = start + page_size(request.page_size)
+        page, next_page_token = page_of(LESSONS, "lessons", request.page_size, request.page_token)
         return pb.ListLessonsResponse(
-            lessons=map(lesson_message, LESSONS[start:stop]),
-            next_page_token=number_token(_SCOPE, stop) if stop < len(LESSONS) else "",
+            lessons=map(lesson_message, page), next_page_token=next_page_token
         )
 
     async def get_lesson_advice(
@@ -48,14 +44,7 @@ class SchoolService:
         if answer is None:
             raise FailedPrecondition("GAME_OVER", "These placements end the lesson.")
         self._answers[position] = answer
-        placement, motive, sentence, steps = answer.advice
-        advice = run_pb2.Advice(
-            column=placement.column,
-            rotation=placement.rotation,
-            motive=motive,
-            message=sentence,
-            steps=steps,
-        )
+        advice = advice_message(answer.advice)
         return pb.LessonAdvice(advice=advice, goal_reachable=answer.goal_is_reachable)
 
 

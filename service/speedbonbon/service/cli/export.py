@@ -24,7 +24,7 @@ from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.drawing import counted
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
 from speedbonbon.service.config import Settings
-from speedbonbon.service.facts import RUN_ID, is_of_duel
+from speedbonbon.service.ids import RUN_ID, is_of_duel
 from speedbonbon.service.standings import Standing
 
 _DAY = click.DateTime(["%Y-%m-%d"])

@@ -28,7 +28,7 @@ from speedbonbon.service.config import Settings
 def command(
     settings: Settings, as_json: bool, jobs: int | None, apply: bool, note: str, **_: Any
 ) -> None:
-    """Judge the archive again, and list what would change.
+    """Judge the archive's solo runs again, and list what would change.
 
     Try a policy with --config, or with --set policy.SIGNAL.threshold=VALUE. With --apply the
     server judges by its own engine and policy, so give it the new policy first.

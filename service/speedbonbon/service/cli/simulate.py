@@ -12,6 +12,7 @@ from click.core import ParameterSource
 
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import Heat, HouseRules
+from speedbonbon.engine.duel.rules import BOUNDS, RIPENINGS
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Mode
 from speedbonbon.replays.duels import Contestant, DuelReplay
@@ -26,7 +27,8 @@ from speedbonbon.service.cli.reading import INPUT_FILE
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
 
 _DEFAULT_JITTER_PERCENT = 10
-_RIPENINGS = {"2": 2, "3": 3, "4": 4, "never": NEVER}
+_RIPENINGS = {"never" if pairs == NEVER else str(pairs): pairs for pairs in RIPENINGS}
+_RANGES = {name: click.IntRange(each.least, each.most) for name, each in BOUNDS.items()}
 
 
 @click.command("simulate", context_settings={"show_default": True})
@@ -65,13 +67,13 @@ _RIPENINGS = {"2": 2, "3": 3, "4": 4, "never": NEVER}
     default="normal",
     help="A duel's computer in seat 1.",
 )
-@click.option("--sets-to-win", type=click.IntRange(1, 3), default=1, help="Of a duel.")
+@click.option("--sets-to-win", type=_RANGES["sets_to_win"], default=1, help="Of a duel.")
 @click.option("--ripening", type=click.Choice(_RIPENINGS), default="3", help="Of a duel's candy.")
-@click.option("--colours", type=click.IntRange(4, 5), default=4, help="Of a duel.")
+@click.option("--colours", type=_RANGES["colours"], default=4, help="Of a duel.")
 @click.option(
     "--heat", type=click.Choice(Heat, case_sensitive=False), default="normal", help="Of a duel."
 )
-@click.option("--stake", type=click.IntRange(0, 10**18), default=0, help="Of a duel, in Taler.")
+@click.option("--stake", type=_RANGES["stake"], default=0, help="Of a duel, in Taler.")
 @click.option(
     "--output",
     "-o",

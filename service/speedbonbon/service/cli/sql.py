@@ -36,8 +36,8 @@ _FORMATS = ("table", *_AS_LINES, "parquet")
 def command(settings: Settings, query: str, form: str | None, output: Path, max_rows: int) -> None:
     """Run a DuckDB query on the archive; - reads it from standard input.
 
-    The views are runs, chains, rulesets, flags, measurements, players and survival.
-    "DESCRIBE runs" lists the columns of one.
+    The views are runs, chains, rulesets, flags, measurements, players, survival, duels and
+    duel_sets. "DESCRIBE runs" lists the columns of one.
     """
     ending = output.suffix.removeprefix(".").lower()
     if not form and ending not in ("", "txt", *_FORMATS):

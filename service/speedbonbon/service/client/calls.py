@@ -109,7 +109,10 @@ class Client(Connection):
         if known := self._rulesets.get(ruleset_id):
             return known
         reply = self._call(self._replays.GetRuleset, replay_pb2.GetRulesetRequest(id=ruleset_id))
-        fields = {name: getattr(reply, name) for name in Ruleset.__struct_fields__}
+        names = Ruleset.__struct_fields__
+        if not reply.candy_points:  # A server from before duels lacks this and all later fields.
+            names = names[: names.index("candy_points")]
+        fields = {name: getattr(reply, name) for name in names}
         fields["fall_times_ms"] = list(reply.fall_times_ms)
         return self._rulesets.setdefault(reply.id, msgspec.convert(fields, Ruleset))
 

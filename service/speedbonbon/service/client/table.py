@@ -1,11 +1,8 @@
 """The call of a table, the game's own server that hosts duels."""
 
-from typing import Any
-
-import msgspec
-
 from speedbonbon.replays.duels import DuelReplay
 from speedbonbon.service.client.calls import Client
+from speedbonbon.service.duel_wire import replay_message
 from speedbonbon.v1 import duel_pb2 as pb
 
 
@@ -21,16 +18,6 @@ class Table(Client):
 
 
 def duel_message(replay: DuelReplay) -> pb.DuelReplay:
-    house_rules = msgspec.structs.asdict(replay.house_rules)
-    house_rules["heat"] = house_rules["heat"].upper()
-    seats: list[Any] = [
-        {"computer": computer.upper()} if computer else {"player_id": player_id}
-        for player_id, computer in replay.seats
-    ]
-    return pb.DuelReplay(
-        ruleset=replay.ruleset.id,
-        house_rules=pb.HouseRules(**house_rules),
-        seats=seats,
-        sets=[pb.DuelReplay.Set(seed=seed, logs=logs) for seed, logs in replay.sets],
-        claimed_winner=replay.claimed_winner,
+    return replay_message(
+        replay.ruleset.id, replay.house_rules, replay.seats, replay.sets, replay.claimed_winner
     )

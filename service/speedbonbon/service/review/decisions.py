@@ -7,7 +7,8 @@ from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.duels import Duels
 from speedbonbon.service.errors import FailedPrecondition, check_size
-from speedbonbon.service.facts import Action, Decision, Erasure, Judged, Judgement, is_of_duel
+from speedbonbon.service.facts import Action, Decision, Erasure, Judged, Judgement
+from speedbonbon.service.ids import is_of_duel
 from speedbonbon.service.ledger import Ledger
 from speedbonbon.service.referee import SCREENED_RANKS, Referee
 from speedbonbon.service.runs import Runs

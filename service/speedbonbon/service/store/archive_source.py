@@ -16,7 +16,7 @@ from speedbonbon.service.clock import utc_time
 from speedbonbon.service.facts import Decision, DuelPart, Erasure, Fact, Judgement
 from speedbonbon.service.standings import Standings
 from speedbonbon.service.store.archived_duels import archived_duel
-from speedbonbon.service.store.fact_table import kinds
+from speedbonbon.service.store.fact_table import VERDICTS, kinds
 
 _BATCH_RUNS = 10_000
 _BATCH_BYTES = 16 * 2**20
@@ -26,8 +26,6 @@ _LOG_KINDS = {kind.header: kind.name.lower() for kind in LogKind}
 _HEADER_BYTES = len(LogKind.INPUT.header)
 
 _decode_judgement = msgspec.json.Decoder(Judgement).decode
-
-_VERDICTS = kinds(Judgement, DuelPart)
 
 
 class StoredVerdict(NamedTuple):
@@ -55,7 +53,7 @@ def news(cursor: DuckDBPyConnection, after: int, until: int) -> News:
 
     decided = []
     if numbers(f"SELECT seq FROM {stretch(Decision)}"):
-        earlier = f"SELECT seq FROM facts WHERE {_VERDICTS} AND seq <= {after}"
+        earlier = f"SELECT seq FROM facts WHERE {VERDICTS} AND seq <= {after}"
         runs = f"SELECT run_id FROM {stretch(Decision)}"
         players = f"SELECT player_key FROM {stretch(Decision)} AND run_id IS NULL"
         decided = numbers(

@@ -6,7 +6,7 @@ import msgspec
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.columns import ArchivedDuel, DuelRow, SetRow
-from speedbonbon.replays.duels import Contestant, DuelReplay, SetLogs
+from speedbonbon.replays.duels import DuelReplay, SetLogs
 from speedbonbon.replays.duels.records import duel_record
 from speedbonbon.replays.duels.verdict import SetResult
 from speedbonbon.service.clock import utc_time
@@ -49,8 +49,7 @@ def archived_duel(
 
 def _replay_line(part: DuelPart, ruleset: Ruleset, sets: tuple[SetLogs, ...]) -> str:
     """It names no player, so that erasing the other one leaves this row as it is."""
-    rival = Contestant(computer=part.against)
-    seats = (rival, Contestant()) if part.seat else (Contestant(), rival)
+    seats = part.seats()
     replay = DuelReplay(ruleset, part.house_rules, seats, sets, part.claimed_winner, part.duel_id)
     return json.dumps(duel_record(replay))
 

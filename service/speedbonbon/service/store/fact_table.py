@@ -24,8 +24,8 @@ from speedbonbon.service.facts import (
     RulesetUsed,
     Start,
     StoredRun,
-    seat_run_id,
 )
+from speedbonbon.service.ids import seat_run_id
 
 # Stored: never renumber.
 KINDS: dict[type[Fact], int] = {
@@ -51,6 +51,9 @@ Row = tuple[Any, ...]
 def kinds(*types: type[Fact]) -> str:
     """A condition that selects these kinds of fact."""
     return f"kind IN ({', '.join(str(KINDS[kind]) for kind in types)})"
+
+
+VERDICTS = kinds(Judgement, DuelPart)
 
 
 def keyed_hash(salt: bytes, text: str) -> int:
@@ -161,7 +164,7 @@ def find_request(
 
 
 def find_log(cursor: DuckDBPyConnection, run_id: str) -> bytes | None:
-    query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {kinds(Judgement, DuelPart)}"
+    query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {VERDICTS}"
     row: tuple[Any, ...] | None = cursor.execute(query, [run_id]).fetchone()
     return row[0] if row else None
 

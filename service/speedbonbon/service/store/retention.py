@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from speedbonbon.service.facts import Append, DuelPart, Erasure, Expiry, Judgement, Start, Status
+from speedbonbon.service.facts import Append, Erasure, Expiry, Start, Status
 from speedbonbon.service.store.database import transaction
-from speedbonbon.service.store.fact_table import kinds
+from speedbonbon.service.store.fact_table import VERDICTS, kinds
 from speedbonbon.service.store.schema import read_meta, write_meta
-
-_VERDICTS = kinds(Judgement, DuelPart)
 
 
 class Dropped(NamedTuple):
@@ -22,7 +20,7 @@ class Dropped(NamedTuple):
 
 
 def judged_run_ids(connection: DuckDBPyConnection, player_key: int) -> tuple[str, ...]:
-    query = f"SELECT run_id::VARCHAR FROM facts WHERE player_key = ? AND {_VERDICTS}"
+    query = f"SELECT run_id::VARCHAR FROM facts WHERE player_key = ? AND {VERDICTS}"
     return tuple(run_id for (run_id,) in connection.execute(query, [player_key]).fetchall())
 
 
@@ -61,7 +59,7 @@ def find_old(
     ).fetchall()
     expired = [run_id for (run_id,) in found]
     whole = _facts(cursor, kinds(Append), rejected) + _facts(cursor, kinds(Start, Expiry), expired)
-    return Dropped(whole, _facts(cursor, _VERDICTS, rejected), rejected_ms)
+    return Dropped(whole, _facts(cursor, VERDICTS, rejected), rejected_ms)
 
 
 def drop(connection: DuckDBPyConnection, dropped: Dropped) -> None:

@@ -9,7 +9,8 @@ from speedbonbon.service.errors import StartupError
 RESTORED = "restored"
 """The epoch of a backup: whoever opens a copy of it begins a history of their own."""
 
-# A released step never changes: a change is a new step.
+# A released step never changes: a change is a new step. A new kind of fact takes one too, here
+# and in PostgreSQL, so that an older release refuses what it cannot read.
 MIGRATIONS = (
     """
     -- The ledger. It is narrow, because a commit costs by column and constraint. It has no index,
@@ -69,6 +70,13 @@ MIGRATIONS = (
         pairs INTEGER,
         judged_ms BIGINT
     );
+    """,
+    """
+    -- Duels are kind 10. A replica of version 1 that met one has copied it and all later facts
+    -- again and again. Without its epoch, it copies the ledger afresh.
+    UPDATE meta SET value = '' WHERE key = 'epoch'
+        AND EXISTS (FROM meta WHERE key = 'replica' AND value = '1')
+        AND EXISTS (FROM facts WHERE kind = 10);
     """,
 )
 

@@ -155,12 +155,24 @@ class SharedLedger(LocalLedger):
             began_s, is_complete = time.monotonic(), False
             while not is_complete:
                 rows, is_complete = await self._copy_after(self._state.head)
-                for seq, kind, *_, body, moves in rows:
-                    fact = fact_table.decode(kind, body)
-                    self._take_in(seq, fact, moves)
-                    if isinstance(fact, RulesetUsed):
-                        self._check_rulesets()
+                for row in rows:
+                    self._follow(row)
             self._complete_at_s = began_s
+
+    def _follow(self, row: fact_table.Row) -> None:
+        """The row is in the file. After any failure, another pull would put it there twice."""
+        seq, kind, *_, body, moves = row
+        try:
+            fact = fact_table.decode(kind, body)
+            self._take_in(seq, fact, moves)
+            if isinstance(fact, RulesetUsed):
+                self.register.check_rulesets(self._rulesets)
+        except StartupError as error:
+            self._give_up(str(error))
+        except Exception as error:
+            # Only its type: the text may quote the fact, and with it a seed.
+            cause = f"fact {seq} cannot be read ({type(error).__name__})"
+            self._give_up(f"{cause}; a newer release may have written it")
 
     async def _copy_after(self, seq: int) -> tuple[list[fact_table.Row], bool]:
         """Copy the next facts into the file. Also tell whether they are all that there are."""
@@ -198,12 +210,6 @@ class SharedLedger(LocalLedger):
         except Unavailable:
             self._file_failed = True
             raise
-
-    def _check_rulesets(self) -> None:
-        try:
-            self.register.check_rulesets(self._rulesets)
-        except StartupError as error:
-            self._give_up(str(error))
 
     def _give_up(self, cause: str) -> None:
         log.error("restart needed", cause=cause)

@@ -1,0 +1,32 @@
+"""A match as a message, which both a table and the service send."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from speedbonbon.engine.duel import HouseRules
+from speedbonbon.replays.duels import Contestant, SetLogs
+from speedbonbon.v1 import duel_pb2 as pb
+
+
+def replay_message(
+    ruleset_id: str,
+    house_rules: HouseRules,
+    seats: Iterable[Contestant],
+    sets: Iterable[SetLogs],
+    claimed_winner: int | None,
+) -> pb.DuelReplay:
+    chosen = msgspec.structs.asdict(house_rules)
+    chosen["heat"] = house_rules.heat.upper()
+    contestants: list[Any] = [
+        {"computer": computer.upper()} if computer else {"player_id": player_id or None}
+        for player_id, computer in seats
+    ]
+    return pb.DuelReplay(
+        ruleset=ruleset_id,
+        house_rules=pb.HouseRules(**chosen),
+        seats=contestants,
+        sets=[pb.DuelReplay.Set(seed=seed, logs=logs) for seed, logs in sets],
+        claimed_winner=claimed_winner,
+    )

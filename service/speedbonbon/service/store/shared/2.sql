@@ -1,0 +1,1 @@
+-- Duels need no table. The new number keeps out a release that cannot read them.
