@@ -1,4 +1,6 @@
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
@@ -16,6 +18,7 @@ from speedbonbon.v1.replay_pb2 import MODE_DUEL, Verdict
 from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run
 from tests.replays.duels.matches import match
+from tests.replays.duels.scripted import with_log
 from tests.service.harness import DAY, HOUR, LADDER, at_once, refused
 from tests.service.test_erasure import GONE, files_that_name
 
@@ -76,11 +79,33 @@ def test_a_match_counts_once_however_it_is_sent_again(server):
     first, *others = at_once(6, lambda _: table.submit_duel(replay, "m"))
     assert others == [first] * 5
     assert server.metric("speedbonbon_duels_total", status="verified") == 1
+    assert server.metric("speedbonbon_replay_seconds_count") >= 1
     assert server.restart().table.submit_duel(replay, "m") == first
+    assert server.metric("speedbonbon_replay_seconds_count") == 0
     assert dict(server.standings(LADDER)) == {"a": points(first, 0), "b": points(first, 1)}
     for other in (match("a", "c"), match("a", Level.EASY), match(number=1), match(stake=1)):
         with refused("ALREADY_EXISTS", "DUEL_ALREADY_JUDGED"):
             server.table.submit_duel(other, "m")
+
+
+def test_an_ordinary_match_does_not_wait_behind_a_long_one(server, monkeypatch):
+    short, begun, may_end = match(), threading.Event(), threading.Event()
+    long = with_log(short, 0, 0, lambda log: log + bytes(10_000))
+
+    def held_if_long(replay):
+        if replay.log_bytes > 10_000:
+            begun.set()
+            assert may_end.wait(30)
+        return verify_duel(replay)
+
+    monkeypatch.setattr("speedbonbon.service.replaying.verify_duel", held_if_long)
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(server.table.submit_duel, long, "long")
+        assert begun.wait(30)
+        assert server.table.submit_duel(short, "short").status == Verdict.VERIFIED
+        assert not waiting.done()
+        may_end.set()
+        assert waiting.result().status == Verdict.REJECTED
 
 
 def test_a_rejected_match_names_its_fault_and_ranks_nobody(server):
@@ -204,6 +229,10 @@ def test_erasing_one_player_leaves_the_match_to_the_other(server):
     server.moderator.erase_player("stays")
     with refused("NOT_FOUND", "DUEL_NOT_FOUND"):
         server.reader.get_duel(verdict.duel_id)
+    for _ in range(2):
+        with refused("ALREADY_EXISTS", "DUEL_ALREADY_JUDGED"):
+            server.table.submit_duel(replay, request_id)
+        assert server.restart().standings(LADDER) == []
 
 
 def test_a_stored_match_comes_back_as_a_replay_file(server):

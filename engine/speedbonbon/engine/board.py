@@ -86,6 +86,8 @@ class Board:
 
     def can_reach(self, placement: Placement) -> bool:
         """Whether both halves are on the board, with no full column between the entry and them."""
+        if not Rotation.ABOVE <= placement.rotation <= Rotation.LEFT:
+            return False
         ends = ENTRY_COLUMN, placement.column, placement.partner_column
         way = range(min(ends), max(ends) + 1)
         return all(0 <= column < COLUMNS and self.height(column) < ROWS for column in way)

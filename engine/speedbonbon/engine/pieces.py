@@ -37,6 +37,9 @@ class Pair(NamedTuple):
     partner: Colour
 
 
+_OFFSETS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
 class Rotation(IntEnum):
     """Where the partner is, seen from the pivot."""
 
@@ -48,7 +51,7 @@ class Rotation(IntEnum):
     @property
     def offset(self) -> tuple[int, int]:
         """The columns and rows from the pivot to the partner."""
-        return ((0, 1), (1, 0), (0, -1), (-1, 0))[self]
+        return _OFFSETS[self]
 
     def turned(self, quarters_clockwise: int) -> "Rotation":
         return Rotation((self + quarters_clockwise) % 4)
@@ -62,4 +65,4 @@ class Placement(NamedTuple):
 
     @property
     def partner_column(self) -> int:
-        return self.column + self.rotation.offset[0]
+        return self.column + _OFFSETS[self.rotation][0]  # A plain number will do.

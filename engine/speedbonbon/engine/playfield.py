@@ -21,8 +21,8 @@ class Ending(StrEnum):
 class Foul(Enum):
     """Why a pair cannot lock, in the order in which it is checked."""
 
-    MOVE_AFTER_END = "the run has ended"
-    OUT_OF_ORDER = "the locks of a duel must come in the order of their times"
+    MOVE_AFTER_END = "the game has ended"
+    OUT_OF_ORDER = "the locks of a duel must come in time order, seat 0 first on a tie"
     TOO_EARLY = "the pair has not appeared yet"
     TOO_LATE = "the pair's deadline has passed"
     UNREACHABLE = "the placement is not reachable"

@@ -1,7 +1,6 @@
 """A match that a table submits: its one verdict, and finding it again."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import msgspec
 
@@ -13,7 +12,6 @@ from speedbonbon.replays.duels import (
     DuelReplay,
     DuelResult,
     SetLogs,
-    verify_duel,
 )
 from speedbonbon.service.callers import check_player_id
 from speedbonbon.service.errors import (
@@ -44,8 +42,23 @@ class Duels:
     ) -> Sequence[DuelPart]:
         """`named_ruleset` is what the request says, which a change of the default leaves alone."""
         _check(request_id, client_version, replay.seats)
-        outcome = await self._replayer.duels.run(partial(verify_duel, replay))
-        now_ms, match_hash = self._ledger.now().wall_ms, _match_hash(named_ruleset, replay)
+        request_hash, match_hash = hash_of(request_id.encode()), _match_hash(named_ruleset, replay)
+        stored = await self._ledger.duel_of_request(request_hash) or await self._judge(
+            replay, request_hash, match_hash, client_version
+        )
+        if not stored:
+            message = "This request_id has stored a match, whose players have since been erased."
+            raise AlreadyExists("DUEL_ALREADY_JUDGED", message)
+        if stored[0].match_hash != match_hash or not await self._had_seats(stored, replay.seats):
+            message = "This request_id has stored another match. Use a new one."
+            raise AlreadyExists("DUEL_ALREADY_JUDGED", message, duel_id=stored[0].duel_id)
+        return stored
+
+    async def _judge(
+        self, replay: DuelReplay, request_hash: bytes, match_hash: bytes, client_version: str
+    ) -> Sequence[DuelPart]:
+        outcome = await self._replayer.duel(replay)
+        now_ms = self._ledger.now().wall_ms
         duel_id = new_duel_id(now_ms)
         parts = [
             DuelPart(
@@ -59,7 +72,7 @@ class Duels:
                 claimed_winner=replay.claimed_winner,
                 day=self._ledger.today(),
                 judged_ms=now_ms,
-                request_hash=hash_of(request_id.encode()),
+                request_hash=request_hash,
                 match_hash=match_hash,
                 engine_version=ENGINE_VERSION,
                 client_version=client_version,
@@ -71,21 +84,21 @@ class Duels:
         ]
         logs = packed_logs(replay.sets)
         firsts = self._ledger.register.first_use_of(replay.ruleset)
-        stored = await self._ledger.add_duel(parts, logs, firsts)
-        for part in parts:
-            if not await self._is_among(stored, part):
-                message = "This request_id has stored another match. Use a new one."
-                raise AlreadyExists("DUEL_ALREADY_JUDGED", message, duel_id=stored[0].duel_id)
-        return stored
+        return await self._ledger.add_duel(parts, logs, firsts)
 
-    async def _is_among(self, stored: Sequence[DuelPart], part: DuelPart) -> bool:
-        """Or was, until its player was erased."""
-        if stored[0].match_hash != part.match_hash:
-            return False
-        if same_seat := [each for each in stored if each.seat == part.seat]:
-            return same_seat[0].player_id == part.player_id
-        run_id = seat_run_id(stored[0].run_id, part.seat)
-        decisions = await self._ledger.decisions(part.player_id, before=None, limit=_ALL)
+    async def _had_seats(self, stored: Sequence[DuelPart], seats: Sequence[Contestant]) -> bool:
+        players = {part.seat: part.player_id for part in stored}
+        for seat, (player_id, _) in enumerate(seats):
+            if seat in players:
+                if players[seat] != player_id:
+                    return False
+            elif player_id and not await self._was_erased(player_id, stored[0].duel_id, seat):
+                return False
+        return True
+
+    async def _was_erased(self, player_id: str, duel_id: str, seat: int) -> bool:
+        run_id = seat_run_id(duel_id, seat)
+        decisions = await self._ledger.decisions(player_id, before=None, limit=_ALL)
         return any(isinstance(fact, Erasure) and run_id in fact.run_ids for _, fact in decisions)
 
     async def match(self, some_id: str) -> list[DuelPart]:

@@ -216,6 +216,8 @@ class Erasure(_Record, frozen=True):
     banned: bool = False
     day: date | None = None
     """The day whose daily attempt was used, if that was the current one."""
+    duel_requests: tuple[int, ...] = ()
+    """Keyed hashes, so that a table's retry cannot bring the player back."""
 
 
 class DayOpened(_Record, frozen=True):

@@ -78,7 +78,10 @@ class Ledger(Protocol):
     async def add_duel(
         self, parts: Sequence[DuelPart], logs: bytes, firsts: Sequence[Fact]
     ) -> Sequence[DuelPart]:
-        """Store a match, unless its request has stored one before. Return the stored one."""
+        """Store a match, unless its request has stored one before. Return what is left of it."""
+
+    async def duel_of_request(self, request_hash: bytes) -> list[DuelPart]:
+        """It may miss one that another replica has just stored."""
 
     async def duel(self, some_id: str) -> list[DuelPart]:
         """What is left of the match with this id, or with this run."""

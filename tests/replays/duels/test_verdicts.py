@@ -124,6 +124,22 @@ def test_a_recorder_neither_claims_a_win_that_a_time_out_draws_nor_loses_that_tu
     assert table.advance(0)[-1].duel.seats[1].ending
 
 
+def test_a_table_may_give_fractions_of_a_millisecond_and_plain_rotations():
+    plain, typed = (DuelRecorder(CLASSIC_1, HouseRules()) for _ in range(2))
+    for table, fraction, rotation_of in ((plain, 0.5, int), (typed, 0, Rotation)):
+        table.start_set(SEED)
+        for number in range(4):
+            table.lock(0, Placement(3, rotation_of(number)), 1000 * number + fraction)
+    assert plain.duel.seats[0].board == typed.duel.seats[0].board
+    assert plain.duel.seats[0].appears_at_ms == typed.duel.seats[0].appears_at_ms
+    assert plain.replay(Contestant(), Contestant()) == typed.replay(Contestant(), Contestant())
+    for rotation in (-1, 4):
+        with pytest.raises(IllegalLock, match="not reachable"):
+            plain.lock(0, Placement(3, rotation), 5000)
+    with pytest.raises(ValueError, match="computer=level"):
+        plain.replay(Contestant("a"), Contestant(Level.EASY))
+
+
 def test_a_lock_times_the_other_seat_out_but_a_late_one_never_moves_the_next_pair():
     table = DuelRecorder(CLASSIC_1, HouseRules())
     table.start_set(SEED)

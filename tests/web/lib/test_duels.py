@@ -201,7 +201,10 @@ def test_both_read_and_refuse_the_same_records():
             for key in ("sets_to_win", "colours", "ripening_pairs", "heat")
         ),
         *({"house_rules": rules} for rules in ({"colors": 4}, {"stake": -1}, [4], "hot")),
-        *({"seats": [{}, seat]} for seat in ("anna", {"computer": "x"}, {"player_id": 3})),
+        *(
+            {"seats": [{}, seat]}
+            for seat in ("anna", {"computer": "x"}, {"computr": "easy"}, {"player_id": 3})
+        ),
         *({"seats": seats} for seats in ([{}], [{}, {"player_id": "p", "computer": "easy"}])),
         *({"sets": sets} for sets in (None, [], [None], [played] * 101, played)),
         *({"sets": [played | {"logs": logs}]} for logs in (["AA"], ["AA", "!"], ["AA", 3], "AA")),

@@ -1,5 +1,6 @@
 """A match, as a table drives it: set by set and lock by lock."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 from speedbonbon.engine.chain import Chain
@@ -53,12 +54,12 @@ class Duel:
     def seats(self) -> tuple[Seat, Seat]:
         return self.current.seats
 
-    def foul(self, seat: int, placement: Placement, at_ms: int) -> Foul | None:
-        return self.current.foul(SeatLock(at_ms, _checked(seat), placement))
+    def foul(self, seat: int, placement: Placement, at_ms: float) -> Foul | None:
+        return self.current.foul(_seat_lock(seat, placement, at_ms))
 
-    def lock(self, seat: int, placement: Placement, at_ms: int) -> DuelTurn:
+    def lock(self, seat: int, placement: Placement, at_ms: float) -> DuelTurn:
         """Lock the seat's next pair, by the set's clock. Raises `IllegalLock` for a foul."""
-        current, move = self.current.after(SeatLock(at_ms, _checked(seat), placement))
+        current, move = self.current.after(_seat_lock(seat, placement, at_ms))
         return DuelTurn(seat, *move, replace(self, sets=(*self.sets[:-1], current)))
 
     def sets_won(self, seat: int) -> int:
@@ -78,6 +79,10 @@ class Duel:
         return ladder_points(
             self.ruleset, self.sets_won(seat), won, self.longest_chain(seat), against
         )
+
+
+def _seat_lock(seat: int, placement: Placement, at_ms: float) -> SeatLock:
+    return SeatLock(math.floor(at_ms), _checked(seat), placement)
 
 
 def _checked(seat: int) -> int:

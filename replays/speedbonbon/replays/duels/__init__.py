@@ -4,6 +4,7 @@ The names below are the stable interface. The modules behind them may change.
 """
 
 from speedbonbon.replays.duels.recorder import DuelRecorder
+from speedbonbon.replays.duels.records import duel_record
 from speedbonbon.replays.duels.replay import Contestant, DuelReplay, SetLogs
 from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult
 from speedbonbon.replays.duels.verifier import verify_duel
@@ -15,5 +16,6 @@ __all__ = [
     "DuelReplay",
     "DuelResult",
     "SetLogs",
+    "duel_record",
     "verify_duel",
 ]

@@ -1,5 +1,7 @@
 """Plays a match at a table, and writes its logs."""
 
+import math
+
 from speedbonbon.engine.duel import Duel, DuelTurn, HouseRules
 from speedbonbon.engine.duel.rules import SEATS
 from speedbonbon.engine.duel.sets import SeatLock
@@ -10,7 +12,7 @@ from speedbonbon.replays.log import Lock, LogKind, encode
 
 
 class DuelRecorder:
-    """Times are those of the set's clock, which begins at 0."""
+    """Times are those of the set's clock, which begins at 0. Fractions are dropped."""
 
     def __init__(self, ruleset: Ruleset, house_rules: HouseRules) -> None:
         self._duel = Duel(ruleset, house_rules)
@@ -26,13 +28,14 @@ class DuelRecorder:
         self._duel = self._duel.start_set(seed)
         self._locks.append([[] for _ in SEATS])
 
-    def lock(self, seat: int, placement: Placement, at_ms: int) -> DuelTurn:
+    def lock(self, seat: int, placement: Placement, at_ms: float) -> DuelTurn:
         """The other seat's time-outs before it come first. Raises `IllegalLock` for a foul."""
+        at_ms = math.floor(at_ms)
         while (due := self._next_time_out) and due.seat != seat and due[:2] < (at_ms, seat):
             self._time_out(due)
         return self._record(seat, placement, at_ms)
 
-    def advance(self, now_ms: int) -> list[DuelTurn]:
+    def advance(self, now_ms: float) -> list[DuelTurn]:
         """Time out each pair whose deadline has come. Give all time-outs since the last call."""
         self._time_out_until(now_ms)
         turns, self._time_outs = self._time_outs, []
@@ -63,7 +66,7 @@ class DuelRecorder:
         if self._duel.sets and self._duel.current.is_over:
             self._time_out_until(self._duel.current.play_ms)
 
-    def _time_out_until(self, now_ms: int) -> None:
+    def _time_out_until(self, now_ms: float) -> None:
         while (due := self._next_time_out) and due.at_ms <= now_ms:
             self._time_out(due)
 

@@ -83,6 +83,9 @@ def _house_rules(value: object) -> HouseRules:
 
 
 def _contestant(record: Record) -> Contestant:
+    # A misspelt `computer` would change the ladder's points.
+    if unknown := record.keys() - {"player_id", "playerId", "computer"}:
+        raise ValueError(f"a seat has a player_id or a computer, not {reprlib.repr(min(unknown))}")
     player_id, level = fields.optional(record, "player_id") or "", record.get("computer")
     if not isinstance(player_id, str):
         raise ValueError(f"player_id must be a string, not {reprlib.repr(player_id)}")

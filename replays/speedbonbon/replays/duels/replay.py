@@ -47,6 +47,8 @@ class DuelReplay:
             raise ValueError(f"a duel has 2 seats, not {len(self.seats)}")
         if any(seat.player_id and seat.computer for seat in self.seats):
             raise ValueError("a seat has a player_id or a computer, not both")
+        if any(isinstance(seat.player_id, Level) for seat in self.seats):
+            raise ValueError("a level is no player_id: write Contestant(computer=level)")
         if self.claimed_winner not in (None, *SEATS):
             raise ValueError(f"claimed_winner must be seat 0 or 1, not {self.claimed_winner}")
         if not 1 <= len(self.sets) <= MAX_SETS:
@@ -56,5 +58,9 @@ class DuelReplay:
                 raise ValueError(f"set {number}: a seed has {SEED_BYTES} bytes, not {len(seed)}")
             if len(logs) != len(SEATS):
                 raise ValueError(f"set {number}: a set has 2 logs, not {len(logs)}")
-        if (size := sum(len(log) for _, logs in self.sets for log in logs)) > MAX_LOG_BYTES:
+        if (size := self.log_bytes) > MAX_LOG_BYTES:
             raise ValueError(f"the logs have {size} bytes in all, and the limit is {MAX_LOG_BYTES}")
+
+    @property
+    def log_bytes(self) -> int:
+        return sum(len(log) for _, logs in self.sets for log in logs)

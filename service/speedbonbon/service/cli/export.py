@@ -78,6 +78,8 @@ def command(
         write_lines(output, lines((duels_in if of_duels else replays_in)(db, selection, top)))
     summary = f"Exported {counted(exported.total(), 'duel' if of_duels else 'run')}"
     click.echo(f"{summary}; skipped {without_log} without a log.", err=True)
+    if not (exported or without_log or selection.modes or selection.run_ids):
+        click.echo("For duels, add --mode duel.", err=True)
     if without_log:
         click.echo(
             "A daily's log comes once its day is final; an old rejected one is gone.", err=True

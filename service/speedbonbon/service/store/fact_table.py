@@ -65,10 +65,14 @@ def request_key(salt: bytes, player_id: str, request_id: str) -> int:
     return keyed_hash(salt, f"{len(player_id)}:{player_id}{request_id}") & 0xFFFF_FFFF
 
 
+def duel_request_key(salt: bytes, request_hash: bytes) -> int:
+    return request_key(salt, "", request_hash.hex())
+
+
 def request_key_of(fact: Fact, salt: bytes) -> int | None:
     if isinstance(fact, Start):
         return request_key(salt, fact.player_id, fact.request_id) if fact.request_id else None
-    return request_key(salt, "", fact.request_hash.hex()) if isinstance(fact, DuelPart) else None
+    return duel_request_key(salt, fact.request_hash) if isinstance(fact, DuelPart) else None
 
 
 def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> Row:
@@ -187,9 +191,13 @@ def find_duels(cursor: DuckDBPyConnection, some_ids: Sequence[str]) -> list[list
     return [[parts[run_id] for run_id in pair if run_id in parts] for pair in wanted]
 
 
-def find_duel_request(cursor: DuckDBPyConnection, key: int, request_hash: bytes) -> str | None:
+def find_duel_request(cursor: DuckDBPyConnection, key: int, request_hash: bytes) -> list[DuelPart]:
     parts = _duel_parts(cursor, "request_key = ?", key)
-    return next((part.duel_id for part in parts if part.request_hash == request_hash), None)
+    return [part for part in parts if part.request_hash == request_hash]
+
+
+def parts_of(cursor: DuckDBPyConnection, player_key: int) -> list[DuelPart]:
+    return _duel_parts(cursor, "player_key = ?", player_key)
 
 
 def duels_of(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from typing import cast
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -56,6 +57,9 @@ class LiveState:
 
         keys = connection.execute("SELECT request_key FROM facts WHERE request_key IS NOT NULL")
         self.requests = KeyFilter(np.asarray(keys.fetchnumpy()["request_key"], np.uint32))
+        self.erased_requests: set[int] = set()
+        for _, erasure in fact_table.select(connection, kinds(Erasure)):
+            self.erased_requests.update(cast(Erasure, erasure).duel_requests)
 
         day = max(calendar.day_at(now_ms), self.register.latest_day)
         self._today = DayState.load(connection, day, calendar.start_ms(day))
@@ -95,6 +99,7 @@ class LiveState:
             self._today.add(keyed_hash(self.salt, fact.player_id), fact, log)
         elif isinstance(fact, Erasure):
             self._today.erase(fact)
+            self.erased_requests.update(fact.duel_requests)
             self._forget(fact.player_key)
 
     def _forget(self, player_key: int) -> None:

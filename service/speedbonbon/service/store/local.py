@@ -157,15 +157,24 @@ class LocalLedger(ABC):
         await self.refresh()
         while True:
             await self._turn_for(key)
-            seen, hashed = self._state.head, fact_table.request_key_of(parts[0], self._state.salt)
-            if hashed is not None and hashed in self._state.requests:
-                find = partial(fact_table.find_duel_request, key=hashed, request_hash=request_hash)
-                with self._committer.holding(key):
-                    duel_id = await self._database.read(find)
-                    if duel_id and (stored := await self.duel(duel_id)):
-                        return stored
+            seen = self._state.head
+            with self._committer.holding(key):
+                stored = await self.duel_of_request(request_hash)
+            if stored or self._request_mark(request_hash) in self._state.erased_requests:
+                return stored
             if await self._committer.commit(key, facts, seen):
                 return parts
+
+    async def duel_of_request(self, request_hash: bytes) -> list[DuelPart]:
+        hashed = fact_table.duel_request_key(self._state.salt, request_hash)
+        if hashed not in self._state.requests:
+            return []
+        await self.refresh()  # A pull may end between two parts.
+        find = partial(fact_table.find_duel_request, key=hashed, request_hash=request_hash)
+        return await self._database.read(find)
+
+    def _request_mark(self, request_hash: bytes) -> int:
+        return fact_table.keyed_hash(self._state.salt, request_hash.hex())
 
     async def duel(self, some_id: str) -> list[DuelPart]:
         await self.refresh()
@@ -198,8 +207,10 @@ class LocalLedger(ABC):
                 run_ids = await self._database.read(
                     partial(retention.judged_run_ids, player_key=key)
                 )
+                duels = await self._database.read(partial(fact_table.parts_of, player_key=key))
+                marks = tuple(self._request_mark(part.request_hash) for part in duels)
                 day = today if used else None
-                erasure = Erasure(key, self.now().wall_ms, moderator, run_ids, banned, day)
+                erasure = Erasure(key, self.now().wall_ms, moderator, run_ids, banned, day, marks)
                 if await self._write_group([Command(key, [(erasure, None)], seen)]) == [True]:
                     return erasure
                 await self.refresh()

@@ -99,6 +99,10 @@ function houseRuleOf(name, value) {
 function seatsOf(json) {
   return listOf("seats", json, SEATS.length).map((item) => {
     const seat = objectOf(item);
+    // A misspelt `computer` would change the ladder's points.
+    if (Object.keys(seat).some((key) => !["player_id", "playerId", "computer"].includes(key))) {
+      throw new SyntaxError("a seat has only a player_id or a computer");
+    }
     const [playerId, level] = [seat.player_id ?? seat.playerId ?? "", seat.computer ?? null];
     if (typeof playerId !== "string") throw new SyntaxError("player_id must be a string");
     if (level === null) return { playerId, computer: null };

@@ -31,7 +31,7 @@ import { emptyTally, tallyAfter } from "./tally.js";
  */
 
 const FOULS = {
-  MOVE_AFTER_END: "the run has ended",
+  MOVE_AFTER_END: "the game has ended",
   TOO_EARLY: "the pair has not appeared yet",
   TOO_LATE: "the pair's deadline has passed",
   UNREACHABLE: "the placement is not reachable",
