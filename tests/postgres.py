@@ -14,6 +14,8 @@ from speedbonbon.service.store.shared import postgres
 from tests.service.harness import wait_for
 from tests.tools import require
 
+_connections = {}
+
 
 def find_programs():
     on_path = shutil.which("initdb")
@@ -89,4 +91,17 @@ def move_with(url, clock):
             AS 'SELECT now_ms FROM moved_clock'
         """,
     )
-    clock.on_move = lambda wall_ms: sql(url, "UPDATE moved_clock SET now_ms = %s", wall_ms)
+    clock.on_move = lambda wall_ms: _kept_open(url).execute(
+        "UPDATE moved_clock SET now_ms = %s", [wall_ms]
+    )
+
+
+def _kept_open(url):
+    """A game moves the clock at every frame, and connecting takes far longer than that."""
+    if url not in _connections:
+        while _connections:
+            _connections.popitem()[1].close()
+        _connections[url] = psycopg.connect(
+            url, autocommit=True, options="-c synchronous_commit=off"
+        )
+    return _connections[url]
