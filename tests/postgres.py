@@ -66,7 +66,10 @@ class Postgres:
 
     def _run(self, program, *arguments):
         command = [self._programs / program, "-D", self.folder, *arguments]
-        subprocess.run(command, user=self._user, cwd="/", stdout=subprocess.DEVNULL, check=True)
+        if self._user:
+            # `user=` would take a full fork, in which gRPC's handlers can crash the child.
+            command = ["setpriv", f"--reuid={self._user}", *command]
+        subprocess.run(command, cwd="/", stdout=subprocess.DEVNULL, check=True)
 
 
 def sql(url, statement, *parameters):
