@@ -18,7 +18,8 @@ from speedbonbon.engine.duel import HouseRules
 from speedbonbon.replays.archive.export import Selection, duels_in, replays_in
 from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.duels import DuelReplay, verify_duel
-from speedbonbon.replays.files import verdict_record, write_replays
+from speedbonbon.replays.files import replay_line, verdict_record
+from speedbonbon.service.cli.writing import write_lines
 from speedbonbon.service.client import Client
 from speedbonbon.v1.review_pb2 import Decision
 from tests.replays.duels.matches import match
@@ -107,7 +108,7 @@ def main(number):
         with snapshot(server.data / "archive") as db:
             expected["archive"] = db.execute(ARCHIVE_QUERY).fetchall()
             replays = [*replays_in(db, Selection(), None), *duels_in(db, Selection(), None)]
-        write_replays(folder / "replays.jsonl", replays)
+        write_lines(folder / "replays.jsonl", map(replay_line, replays))
         expected["verdicts"] = [verdict_on(replay) for replay in replays]
         (folder / "expected.json").write_text(json.dumps(expected) + "\n")
         with tarfile.open(folder / "data.tar.xz", "w:xz") as tar:

@@ -8,10 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from speedbonbon.engine import CLASSIC_1, Mode
-from speedbonbon.replays.files import Replay, read_replays, replay_record, write_replays
+from speedbonbon.replays.files import Replay, read_replays, replay_line, replay_record
 from speedbonbon.replays.log import MAX_LOG_BYTES
 from speedbonbon.replays.records import parse_records
 from speedbonbon.replays.text import InputError
+from speedbonbon.service.cli.writing import write_lines
 
 REPLAY = Replay(CLASSIC_1, Mode.DAILY, b"\xab" * 16, b"\xfb\xff\xfe" * 40 + b"!", 280, "a")
 RECORD = replay_record(REPLAY)
@@ -43,7 +44,7 @@ def read(tmp_path):
 
 def test_written_replays_read_back(tmp_path, read):
     replays = [REPLAY, replace(REPLAY, id=None, claimed_score=None), replace(REPLAY, id=0)]
-    write_replays(tmp_path / "written", replays)
+    write_lines(tmp_path / "written", map(replay_line, replays))
     assert read((tmp_path / "written").read_bytes()) == replays
 
 

@@ -18,7 +18,7 @@ from speedbonbon.v1.replay_pb2 import MODE_DUEL, Verdict
 from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run
 from tests.replays.duels.matches import match
-from tests.replays.duels.scripted import with_log
+from tests.replays.duels.scripted import with_log, wrongly_claimed
 from tests.service.harness import DAY, HOUR, LADDER, at_once, refused
 from tests.service.test_erasure import GONE, files_that_name
 
@@ -27,10 +27,6 @@ pytestmark = pytest.mark.contract
 
 def points(verdict, seat):
     return verdict.result.seats[seat].ladder_points.total
-
-
-def wrongly_claimed(replay):
-    return replace(replay, claimed_winner=1 - replay.claimed_winner)
 
 
 def ladder_by_the_feed(server):

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -43,11 +43,6 @@ def read_replays(
     except InputError as error:
         return iter([error])
     return parse_records(text, name_of(path), _KEYS, lambda record: _replay(record, rulesets))
-
-
-def write_replays(path: Path, replays: Iterable[Replay | DuelReplay]) -> None:
-    with path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(replay_line(replay) + "\n" for replay in replays)
 
 
 def replay_line(replay: Replay | DuelReplay) -> str:

@@ -41,7 +41,7 @@ def announce(fact: Fact, metrics: Metrics) -> None:
                 player_id=fact.player_id,
                 status=fact.status,
                 reason=fact.duel_rejection and fact.duel_rejection.reason,
-                score=fact.result and fact.result.score,
+                score=(result := fact.result) and result.score,
                 client_version=fact.client_version,
             )
         case Start():

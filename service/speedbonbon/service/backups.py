@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from speedbonbon.replays.archive.durable import sync
+from speedbonbon.service.clock import utc_time
 from speedbonbon.service.config import Settings
 from speedbonbon.service.errors import StartupError
 from speedbonbon.service.keys import DAILY_SECRET, TOKEN_KEY
@@ -29,7 +30,7 @@ async def make_backup(
     try:
         await asyncio.to_thread(_begin, settings, draft)
         await copy_database(draft / FILE_NAME)
-        name = datetime.fromtimestamp(now_ms / 1000, UTC).strftime(_NAME_FORMAT)
+        name = utc_time(now_ms).strftime(_NAME_FORMAT)
         return await asyncio.to_thread(_finish, draft, folder / name)
     finally:
         await asyncio.to_thread(shutil.rmtree, draft, ignore_errors=True)

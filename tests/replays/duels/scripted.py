@@ -43,6 +43,10 @@ def scripted_match(*pairs_by_set, seats=(ANNA, BERT), seed=0, ruleset=CLASSIC_1,
     return recorder.replay(*seats)
 
 
+def wrongly_claimed(replay):
+    return replace(replay, claimed_winner=1 - replay.claimed_winner)
+
+
 def with_log(replay, set_index, seat, change):
     sets, logs = list(replay.sets), list(replay.sets[set_index].logs)
     logs[seat] = change(logs[seat])

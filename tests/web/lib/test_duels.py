@@ -26,6 +26,7 @@ from tests.replays.duels.scripted import (
     shifted,
     with_locks,
     with_log,
+    wrongly_claimed,
 )
 from tests.web.lib.test_library import camel_cased, node
 
@@ -146,7 +147,7 @@ def spoilt_copies(replay, random):
         [
             replace(replay, sets=replay.sets[:-1] or replay.sets * 2),
             replace(replay, sets=(*replay.sets, replay.sets[0])),
-            replace(replay, claimed_winner=1 - replay.claimed_winner),
+            wrongly_claimed(replay),
         ]
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from speedbonbon.engine.duel import Duel, DuelTurn
 from speedbonbon.engine.duel.sets import SeatLock
-from speedbonbon.engine.game import Foul
+from speedbonbon.engine.game import Foul, IllegalLock
 from speedbonbon.replays import rejections
 from speedbonbon.replays.duels.replay import DuelReplay
 from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult, result_of
@@ -74,9 +74,10 @@ def _played(duel: Duel, locks: Sequence[SeatLock], on_turn: OnTurn | None) -> Du
         if due and due[:2] < lock[:2] and not duel.current.is_over:
             late = next((later for later in locks[index:] if later.seat == due.seat), None)
             raise _foul(duel, late, Foul.TOO_LATE) if late else _missing(duel, due)
-        if foul := duel.current.foul(lock):
-            raise _foul(duel, lock, foul)
-        turn = duel.lock(lock.seat, lock.placement, lock.at_ms)
+        try:
+            turn = duel.lock(lock.seat, lock.placement, lock.at_ms)
+        except IllegalLock as illegal:
+            raise _foul(duel, lock, illegal.foul) from None
         if on_turn:
             on_turn(turn)
         duel = turn.duel

@@ -1,14 +1,12 @@
 """A player's part in a match, as the archive has it."""
 
-import json
-
 import msgspec
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.archive.columns import ArchivedDuel, DuelRow, SetRow
 from speedbonbon.replays.duels import DuelReplay, SetLogs
-from speedbonbon.replays.duels.records import duel_record
 from speedbonbon.replays.duels.verdict import SetResult
+from speedbonbon.replays.files import replay_line
 from speedbonbon.service.clock import utc_time
 from speedbonbon.service.facts import DuelPart
 from speedbonbon.service.standings import Standing
@@ -32,7 +30,7 @@ def archived_duel(
         **msgspec.structs.asdict(part.house_rules),
         standing=standing,
         status=part.status,
-        replay=_replay_line(part, ruleset, sets) if sets else None,
+        replay=_nameless_line(part, ruleset, sets) if sets else None,
     )
     if rejection := part.duel_rejection:
         row.reason, row.rejected_set = rejection.reason, rejection.set
@@ -47,11 +45,11 @@ def archived_duel(
     return ArchivedDuel(row, [_set_row(row, *numbered) for numbered in enumerate(result.sets, 1)])
 
 
-def _replay_line(part: DuelPart, ruleset: Ruleset, sets: tuple[SetLogs, ...]) -> str:
+def _nameless_line(part: DuelPart, ruleset: Ruleset, sets: tuple[SetLogs, ...]) -> str:
     """It names no player, so that erasing the other one leaves this row as it is."""
     seats = part.seats()
     replay = DuelReplay(ruleset, part.house_rules, seats, sets, part.claimed_winner, part.duel_id)
-    return json.dumps(duel_record(replay))
+    return replay_line(replay)
 
 
 def _set_row(duel: DuelRow, number: int, played: SetResult) -> SetRow:

@@ -13,7 +13,6 @@ from speedbonbon.service.facts import (
     Append,
     DayOpened,
     Decision,
-    DuelPart,
     Erasure,
     Judged,
     Judgement,
@@ -79,7 +78,7 @@ class Projections:
             while self.position < head:
                 until = min(head, self.position + _CHANGES_AT_ONCE)
                 for seq, fact in await self._ledger.changes(self.position, until, urgent=True):
-                    if isinstance(fact, Judgement | DuelPart):
+                    if isinstance(fact, Judged):
                         await self._add_verdict(seq, fact)
                     elif isinstance(fact, Append):
                         self._add_sightings(seq, fact, witnessed=True)

@@ -1,5 +1,6 @@
 // A match, with one film for each set that can be played.
 
+import { setsWon } from "../../lib/duel/result.js";
 import { DuelPlayback } from "../../lib/index.js";
 import { SetFilm } from "./set-film.js";
 
@@ -26,7 +27,6 @@ export class MatchFilm {
 
   /** @param {number} count Of the sets, from the first. */
   setsWonAfter(count) {
-    const winners = this.sets.slice(0, count).map((set) => set.result?.winner);
-    return this.replay.seats.map((_, seat) => winners.filter((each) => each === seat).length);
+    return setsWon(this.sets.slice(0, count).flatMap((set) => set.result ?? []));
   }
 }
