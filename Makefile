@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TOOLS := .venv/.tools
 READY := .venv/.ready
-PACKAGES := node_modules/.package-lock.json
+PACKAGES := web/node_modules/.package-lock.json
 KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
 KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
 PROTO_OUT ?= proto
@@ -30,10 +30,10 @@ lint: setup
 
 # Needs Node. Without it, `make test` skips the browser's code.
 lint-web: $(PACKAGES)
-	npm run --silent lint
+	npm --prefix web run --silent lint
 
-$(PACKAGES): package-lock.json
-	npm ci --silent --ignore-scripts --no-audit --no-fund
+$(PACKAGES): web/package-lock.json
+	npm --prefix web ci --silent --ignore-scripts --no-audit --no-fund
 
 setup: $(READY)
 

@@ -1,9 +1,18 @@
-"""Builds the kernel. All else about the package is in pyproject.toml."""
+"""Finds the packages and builds the kernel. All else about the package is in pyproject.toml."""
 
 from pathlib import Path
 
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Extension, find_namespace_packages, setup
+
+FOLDERS = {
+    "speedbonbon.engine": "engine/speedbonbon/engine",
+    "speedbonbon.replays": "replays/speedbonbon/replays",
+    "speedbonbon.v1": "proto/speedbonbon/v1",
+    "speedbonbon.service": "service/speedbonbon/service",
+    "speedbonbon.web": "web",
+}
+NOT_SHIPPED = ["node_modules*", "tests*"]
 
 ENGINE = Path("engine/speedbonbon/engine/kernel")
 REPLAYS = Path("replays/speedbonbon/replays/kernel")
@@ -54,4 +63,9 @@ for built in extensions:
     # Where it does not compile, the Python engine runs. `cythonize` would not pass this on.
     built.optional = True
 
-setup(ext_modules=extensions)
+subpackages = [
+    f"{package}.{name}"
+    for package, folder in FOLDERS.items()
+    for name in find_namespace_packages(folder, exclude=NOT_SHIPPED)
+]
+setup(packages=[*FOLDERS, *subpackages], package_dir=FOLDERS, ext_modules=extensions)

@@ -44,5 +44,5 @@ def seeded_servers(monkeypatch):
     seeded = SimpleNamespace(
         token_bytes=random.randbytes, token_hex=lambda size: random.randbytes(size).hex()
     )
-    for module in ("starting", "keys"):
+    for module in ("runs.start", "base.secret_files"):
         monkeypatch.setattr(f"speedbonbon.service.{module}.secrets", seeded)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psycopg
 
-from speedbonbon.service.store.shared import postgres
+from speedbonbon.service.store.postgres import link
 from tests.service.harness import wait_for
 from tests.tools import require
 
@@ -82,8 +82,8 @@ def move_with(url, clock):
     """Make the ledger's clock the test's."""
 
     async def make_schema():
-        async with await postgres.connect(url) as connection, connection.transaction():
-            await postgres.migrate(connection)
+        async with await link.connect(url) as connection, connection.transaction():
+            await link.migrate(connection)
 
     wait_for(make_schema())
     sql(

@@ -2,8 +2,8 @@
 
 import time
 
-from speedbonbon.replays.archive.reverify import reverify
-from speedbonbon.replays.archive.snapshot import run_files
+from speedbonbon.replays.analysis.reverify import reverify
+from speedbonbon.replays.analysis.snapshot import run_files
 from speedbonbon.replays.fairplay.policy import MachineRhythm, Policy
 
 # Under the policy that judged the runs, no signal would have to be weighed.

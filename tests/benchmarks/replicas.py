@@ -10,7 +10,7 @@ from pathlib import Path
 import grpc
 import uvloop
 
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.v1 import replay_pb2, run_pb2, run_pb2_grpc
 from tests.benchmarks.figures import Figure, Skipped
 from tests.benchmarks.load import cpu_us

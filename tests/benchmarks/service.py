@@ -18,8 +18,8 @@ import uvloop
 from speedbonbon.engine import Key
 from speedbonbon.engine.computer import Level
 from speedbonbon.replays.log import MAX_LOG_BYTES, LogKind, Press, encode_event
-from speedbonbon.service.callers import Role
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.service.client.table import duel_message
 from speedbonbon.v1 import duel_pb2, leaderboard_pb2, replay_pb2, run_pb2
 from tests.benchmarks import load, stores

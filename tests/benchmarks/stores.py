@@ -17,13 +17,13 @@ from speedbonbon.replays.archive.columns import FORMAT
 from speedbonbon.replays.archive.writer import ArchiveWriter
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.simulated import simulate
-from speedbonbon.service.app import App
-from speedbonbon.service.clock import DAY_MS, HOUR_MS, Instant, SystemClock
-from speedbonbon.service.config import Settings
-from speedbonbon.service.facts import Judgement, RulesetUsed, Start
-from speedbonbon.service.ids import new_run_id
-from speedbonbon.service.judging import Judge, Submission, examine
-from speedbonbon.service.register import definition_of
+from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, Instant, SystemClock
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.ids import new_run_id
+from speedbonbon.service.ledger.facts import Judgement, RulesetUsed, Start
+from speedbonbon.service.ledger.register import definition_of
+from speedbonbon.service.runs.verdict import Judge, Submission, examine
+from speedbonbon.service.server.app import App
 from speedbonbon.service.store.fact_table import KINDS
 from speedbonbon.service.store.schema import write_meta
 

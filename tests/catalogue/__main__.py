@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from speedbonbon.service.logs import configure_logs
+from speedbonbon.service.base.json_logging import configure_logs
 from tests.catalogue import people, tables
 from tests.catalogue.cheats import CHEATS
 from tests.catalogue.honest import CONNECTIONS

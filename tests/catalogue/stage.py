@@ -9,7 +9,7 @@ import grpc
 from speedbonbon.engine import CLASSIC_1, Mode
 from speedbonbon.engine.game import Game
 from speedbonbon.replays.log import LogKind
-from speedbonbon.service.callers import Role
+from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import CallError
 from speedbonbon.service.client.calls import mode_of
 from speedbonbon.v1 import review_pb2, review_pb2_grpc, run_pb2, run_pb2_grpc

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from speedbonbon.service.base.config import Settings, load_settings, split_address
+from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.cli.main import main
-from speedbonbon.service.config import Settings, load_settings, split_address
-from speedbonbon.service.evidence import Evidence
 from tests.deploy.files import DEPLOY, PROMETHEUS, ROOT, SETTINGS, read_yaml, run
 
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()

@@ -14,9 +14,9 @@ import pytest
 import yaml
 
 from speedbonbon.engine import Mode
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.base.errors import ServiceError
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.service.client import CallError, Client
-from speedbonbon.service.errors import ServiceError
 from tests.deploy.files import PROMETHEUS, SETTINGS, alerts, dashboard_queries, read_yaml
 from tests.tools import require, require_programs
 

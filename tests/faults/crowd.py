@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from speedbonbon.engine import Mode, Placement, Rotation
 from speedbonbon.replays.log import Lock, LogKind, encode
-from speedbonbon.service.callers import Role
+from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import Client
 from speedbonbon.v1.replay_pb2 import Verdict
 from tests.service.harness import ENDLESS, http_get, metric

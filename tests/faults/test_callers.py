@@ -12,9 +12,9 @@ import grpc
 import pytest
 
 from speedbonbon.replays.log import MAX_LOG_BYTES, LogKind
-from speedbonbon.service.callers import Role
-from speedbonbon.service.child_server import ChildServer
-from speedbonbon.service.errors import StartupError
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 from tests.benchmarks import load
 from tests.faults.crowd import Crowd, eventually, is_ready

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 from tests.faults.crowd import Crowd, eventually, is_ready
 from tests.service.harness import http_get, metric
 from tests.tools import require

@@ -4,7 +4,7 @@ from random import Random
 
 import duckdb
 
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 from tests.faults.crowd import Crowd, eventually, fixed_ports
 
 KILLS = int(os.environ.get("KILLS", "6"))

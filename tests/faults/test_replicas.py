@@ -4,8 +4,8 @@ import shutil
 from random import Random
 from types import SimpleNamespace
 
-from speedbonbon.service.callers import Role
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.cli.child_server import ChildServer
 from tests.faults.crowd import Crowd, eventually, fixed_ports, is_ready
 from tests.faults.relay import Relay
 from tests.faults.test_kills import archived, kill

@@ -15,16 +15,16 @@ from google.protobuf.json_format import MessageToDict
 from speedbonbon.engine import Mode
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import HouseRules
-from speedbonbon.replays.archive.export import Selection, duels_in, replays_in
-from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.analysis.export import Selection, duels_in, replays_in
+from speedbonbon.replays.analysis.snapshot import snapshot
 from speedbonbon.replays.duels import DuelReplay, verify_duel
-from speedbonbon.replays.files import replay_line, verdict_record
+from speedbonbon.replays.files.replays import replay_line, verdict_record
 from speedbonbon.service.cli.writing import write_lines
 from speedbonbon.service.client import Client
 from speedbonbon.v1.review_pb2 import Decision
 from tests.replays.duels.matches import match
 from tests.service.harness import DAY, MINUTE, Server
-from tests.service.test_witnessed import Script
+from tests.service.runs.test_witnessed import Script
 
 ARCHIVE_QUERY = """
     SELECT run_id, player_id, day::VARCHAR, standing, score, octet_length(log),

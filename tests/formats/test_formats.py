@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.replays.archive.snapshot import snapshot
-from speedbonbon.replays.files import read_replays
-from speedbonbon.replays.rulesets import load_rulesets
+from speedbonbon.replays.analysis.snapshot import snapshot
+from speedbonbon.replays.files.replays import read_replays
+from speedbonbon.replays.files.rulesets import load_rulesets
 from speedbonbon.v1.run_pb2 import Run
 from tests.formats.make import ARCHIVE_QUERY, answers, verdict_on
 from tests.service.harness import Server

@@ -14,7 +14,7 @@ from speedbonbon.engine.board import PLACEMENTS
 from speedbonbon.engine.motion import STEERING_KEYS
 from speedbonbon.engine.ruleset import MAX_HEATS
 from speedbonbon.replays import LogKind, Recorder, python_verifier
-from speedbonbon.replays.files import verdict_record
+from speedbonbon.replays.files.replays import verdict_record
 from speedbonbon.replays.log import Lock, Press, decode, encode, encode_event
 from speedbonbon.replays.simulated import keys_for
 from tests.engine.helpers import SEED, modes, rulesets, seeds

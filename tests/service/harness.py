@@ -19,17 +19,17 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from speedbonbon.engine import Mode
 from speedbonbon.replays import LogKind
-from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.analysis.snapshot import snapshot
 from speedbonbon.replays.simulated import simulate
-from speedbonbon.service.auth import issue_token
-from speedbonbon.service.callers import Role
+from speedbonbon.service.access.auth import issue_token
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.base.clock import Instant
+from speedbonbon.service.base.config import load_settings
+from speedbonbon.service.base.secret_files import TOKEN_KEY, load_secret
 from speedbonbon.service.cli.main import main
 from speedbonbon.service.client import CallError, Moderator, Table
 from speedbonbon.service.client.calls import mode_of
-from speedbonbon.service.clock import Instant
-from speedbonbon.service.config import load_settings
-from speedbonbon.service.keys import TOKEN_KEY, load_secret
-from speedbonbon.service.server import running
+from speedbonbon.service.server.lifecycle import running
 
 SECOND, MINUTE, HOUR, DAY = 1000, 60_000, 3_600_000, 86_400_000
 ENDLESS = "endless.classic-1.score"

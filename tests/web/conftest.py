@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import Browser, BrowserContext, ConsoleMessage, Page, Request, expect
 from playwright.sync_api import sync_playwright as start_playwright
 
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 from tests.tools import require_programs
 
 PATIENCE_MS = 30_000

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from playwright.sync_api import Page, expect
 
 from speedbonbon.replays.log import Event, decode
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 
 ENTRY_DELAY_MS = 150
 KEYS_TO_COLUMN = [["ArrowLeft"] * -away + ["ArrowRight"] * away for away in range(-2, 4)]

@@ -10,7 +10,7 @@ from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level, choose
 from speedbonbon.replays.advice import Motive
 from speedbonbon.replays.log import Event, Lock, Pause, Press
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.v1.replay_pb2 import Verdict
 from tests.web.playing import (
     KEYS_TO_COLUMN,

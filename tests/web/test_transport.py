@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 from google.rpc import error_details_pb2
 
-from speedbonbon.service.auth import issue_token
-from speedbonbon.service.callers import Role
+from speedbonbon.service.access.auth import issue_token
+from speedbonbon.service.access.callers import Role
 from tests.service.harness import Server
 from tests.tools import require, require_programs
 
@@ -33,7 +33,7 @@ def server(tmp_path):
 @pytest.mark.parametrize("protocol", ["connect", "grpc-web"])
 def test_the_connect_projects_client_can_play(server, tmp_path, protocol, encoding):
     require_programs("node")
-    require((ROOT / "node_modules" / "@connectrpc").is_dir(), "the packages of `npm ci`")
+    require((ROOT / "web" / "node_modules" / "@connectrpc").is_dir(), "the packages of `npm ci`")
     descriptors = tmp_path / "api.binpb"
     write_descriptors(descriptors)
     key = (server.data / "token.key").read_bytes().strip()
@@ -41,7 +41,7 @@ def test_the_connect_projects_client_can_play(server, tmp_path, protocol, encodi
         key, "p", [Role.PLAYER, Role.READER], audience="speedbonbon", expires_s=2**32
     )
 
-    script = Path(__file__).with_name("connect_web.mjs")
+    script = ROOT / "web" / "tests" / "connect_web.mjs"
     command = ["node", script, descriptors, f"http://{server.http}", protocol, encoding, token]
     seen = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 

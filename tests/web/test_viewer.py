@@ -13,8 +13,8 @@ from speedbonbon.engine import CLASSIC_1, Mode, Ruleset
 from speedbonbon.replays import LogKind, Recorder, verify
 from speedbonbon.replays.log import Lock, decode, encode
 from speedbonbon.replays.simulated import simulate
-from speedbonbon.service import starting
 from speedbonbon.service.client import Client
+from speedbonbon.service.runs import start as starting
 from tests.replays.helpers import tidy_placement
 from tests.service.harness import DAY, MINUTE, Server
 

@@ -7,9 +7,9 @@ import pandas as pd
 import polars as pl
 import pytest
 
+from speedbonbon.replays.analysis.snapshot import snapshot
 from speedbonbon.replays.archive import writer as writer_module
 from speedbonbon.replays.archive.layout import Table
-from speedbonbon.replays.archive.snapshot import snapshot
 from speedbonbon.replays.archive.writer import ArchiveWriter
 from tests.replays.archive.rows import archived, game, put
 

@@ -13,7 +13,7 @@ from speedbonbon.engine import Key, Mode
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.replays.rhythms import Fixed
-from speedbonbon.service.callers import Role
+from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import Client
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, HOUR, Server, command

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import Heat, HouseRules
 from speedbonbon.replays.duels import Contestant, verify_duel
-from speedbonbon.replays.files import read_replays, replay_record
-from speedbonbon.replays.rulesets import load_rulesets
+from speedbonbon.replays.files.replays import read_replays, replay_record
+from speedbonbon.replays.files.rulesets import load_rulesets
 from speedbonbon.service.cli.main import main
 from tests.replays.duels.matches import match
 

@@ -5,10 +5,10 @@ import pytest
 from click.testing import CliRunner
 
 from speedbonbon.engine import CLASSIC_1, Mode
-from speedbonbon.replays.files import read_replays
+from speedbonbon.replays.files.replays import read_replays
+from speedbonbon.replays.files.rulesets import load_rulesets
+from speedbonbon.replays.files.text import InputError
 from speedbonbon.replays.log import LogKind, decode
-from speedbonbon.replays.rulesets import load_rulesets
-from speedbonbon.replays.text import InputError
 from speedbonbon.service.cli.simulate import command
 
 FIVE_COLOURS = Path(__file__).parents[3] / "deploy" / "rulesets" / "five-colours-1.toml"

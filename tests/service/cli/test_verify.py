@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from speedbonbon.engine import CLASSIC_1, Mode
-from speedbonbon.replays.files import Replay, replay_record
+from speedbonbon.replays.files.replays import Replay, replay_record
 from speedbonbon.service.cli.main import main
 from tests.catalogue import hands, minds
 from tests.replays.fairplay.games import SEED, person, played

@@ -6,9 +6,9 @@ import duckdb
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.service import judging
+from speedbonbon.service.base.errors import StartupError, Unavailable
 from speedbonbon.service.client import Client
-from speedbonbon.service.errors import StartupError, Unavailable
+from speedbonbon.service.runs import verdict as judging
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, MINUTE, Server, refused

@@ -16,14 +16,13 @@ import pytest
 
 from speedbonbon.engine import CLASSIC_1, Mode, Ruleset
 from speedbonbon.engine.ruleset import BOUNDS
-from speedbonbon.replays.files import verdict_record
+from speedbonbon.replays.files.replays import verdict_record
 from speedbonbon.replays.python_verifier import verify
 from speedbonbon.v1 import duel_pb2, guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2
 from tests.service.harness import Server
 from tests.tools import require_programs
 
-HERE = Path(__file__).parent
-ROOT = HERE.parents[2]
+WEB = Path(__file__).parents[3] / "web"
 HANG_SECONDS = 300
 
 
@@ -31,7 +30,7 @@ def node(*arguments, stdin="", **environment):
     require_programs("node")
     done = subprocess.run(
         ["node", *arguments],
-        cwd=HERE,
+        cwd=WEB / "tests",
         input=stdin,
         env=os.environ | environment,
         capture_output=True,
@@ -76,7 +75,7 @@ class Controls:
         self.server.restart()
 
     def use_five_colours(self):
-        file = ROOT / "deploy" / "rulesets" / "five-colours-1.toml"
+        file = WEB.parent / "deploy" / "rulesets" / "five-colours-1.toml"
         self.server.restart(ruleset=file.stem, ruleset_files=str(file))
 
 
@@ -150,7 +149,7 @@ def test_logs_of_random_keys_and_damaged_copies_get_the_same_verdict_in_python()
 
 
 def test_the_client_reads_every_field_of_its_replies():
-    module = (ROOT / "service/speedbonbon/service/web/lib/client/messages.js").as_uri()
+    module = (WEB / "lib/client/messages.js").as_uri()
     script = f"""
         const readers = Object.entries(await import({json.dumps(module)}));
         console.log(JSON.stringify(readers.map(([name, read]) => [name, Object.keys(read())])));

@@ -1,1 +1,1 @@
-"""The Parquet archive of judged runs: its format, its writer, and what analysts do with it."""
+"""The Parquet archive of judged runs: its format and its writer."""

@@ -10,9 +10,9 @@ import msgspec
 from speedbonbon.engine.computer import Level
 from speedbonbon.engine.duel import Heat, HouseRules
 from speedbonbon.engine.ruleset import NEVER, Ruleset
-from speedbonbon.replays import fields
 from speedbonbon.replays.duels.replay import DUEL, Contestant, DuelReplay, SetLogs
-from speedbonbon.replays.records import Record
+from speedbonbon.replays.files import fields
+from speedbonbon.replays.files.records import Record
 
 _T = TypeVar("_T")
 

@@ -4,11 +4,11 @@ import asyncio
 
 import structlog
 
-from speedbonbon.service import backups
+from speedbonbon.service.access.callers import Caller, Role
 from speedbonbon.service.api.methods import for_roles
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller, Role
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument
+from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument
+from speedbonbon.service.server.app import App
+from speedbonbon.service.store import backups
 from speedbonbon.v1 import admin_pb2 as pb
 
 log = structlog.get_logger()

@@ -21,10 +21,10 @@ from speedbonbon.service.api.messages import (
     verdict_on,
 )
 from speedbonbon.service.boards.names import boards_of
-from speedbonbon.service.duel_wire import replay_message
-from speedbonbon.service.duels import bad_duel
-from speedbonbon.service.facts import DuelPart
-from speedbonbon.service.standings import Standings
+from speedbonbon.service.boards.standings import Standings
+from speedbonbon.service.duels.submit import bad_duel
+from speedbonbon.service.ledger.facts import DuelPart
+from speedbonbon.service.wire import replay_message
 from speedbonbon.v1 import duel_pb2 as pb
 from speedbonbon.v1 import run_pb2
 

@@ -1,11 +1,11 @@
 """`DuelService`."""
 
+from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import duel_message, replay_of, verdict_message
 from speedbonbon.service.api.methods import for_anyone, for_roles
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.errors import PermissionDenied
-from speedbonbon.service.paging import Paging
+from speedbonbon.service.base.errors import PermissionDenied
+from speedbonbon.service.base.paging import Paging
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import duel_pb2 as pb
 
 

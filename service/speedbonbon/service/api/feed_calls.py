@@ -4,14 +4,14 @@ import asyncio
 import time
 from collections.abc import AsyncIterator
 
+from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api import duel_messages
 from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller
-from speedbonbon.service.errors import Unavailable, overloaded
-from speedbonbon.service.facts import Action, Decision, DuelPart, Erasure
-from speedbonbon.service.feed import Item
-from speedbonbon.service.paging import page_size
+from speedbonbon.service.base.errors import Unavailable, overloaded
+from speedbonbon.service.base.paging import page_size
+from speedbonbon.service.boards.feed import Item
+from speedbonbon.service.ledger.facts import Action, Decision, DuelPart, Erasure
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import leaderboard_pb2 as pb
 
 _MOST_WATCHERS = 64

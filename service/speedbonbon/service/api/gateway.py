@@ -9,6 +9,8 @@ import structlog
 from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 
+from speedbonbon.service.access.callers import Caller, Role
+from speedbonbon.service.access.rate_limit import RateLimit
 from speedbonbon.service.api.admin_service import AdminService
 from speedbonbon.service.api.duel_service import DuelService
 from speedbonbon.service.api.guest_service import GuestService
@@ -19,17 +21,15 @@ from speedbonbon.service.api.replay_service import ReplayService
 from speedbonbon.service.api.review_service import ReviewService
 from speedbonbon.service.api.run_service import RunService
 from speedbonbon.service.api.school_service import SchoolService
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller, Role
-from speedbonbon.service.clock import Instant
-from speedbonbon.service.errors import (
+from speedbonbon.service.base.clock import Instant
+from speedbonbon.service.base.errors import (
     InvalidArgument,
     PermissionDenied,
     ServiceError,
     overloaded,
 )
-from speedbonbon.service.ids import RUN_ID
-from speedbonbon.service.rate_limit import RateLimit
+from speedbonbon.service.base.ids import RUN_ID
+from speedbonbon.service.server.app import App
 
 # Above the largest legal request, so that a request just past a limit is told which one.
 MAX_REQUEST_BYTES = 5 * 2**20

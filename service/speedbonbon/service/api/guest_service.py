@@ -1,11 +1,11 @@
 """`GuestService`."""
 
+from speedbonbon.service.access.callers import Caller
+from speedbonbon.service.access.guests import Guest, Guests
 from speedbonbon.service.api.messages import timestamp
 from speedbonbon.service.api.methods import without_token
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller
-from speedbonbon.service.errors import FailedPrecondition
-from speedbonbon.service.guests import Guest, Guests
+from speedbonbon.service.base.errors import FailedPrecondition
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import guest_pb2 as pb
 
 

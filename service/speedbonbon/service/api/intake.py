@@ -6,7 +6,7 @@ A request that is not read stays with its sender, because of flow control.
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from speedbonbon.service.errors import Unavailable, overloaded
+from speedbonbon.service.base.errors import Unavailable, overloaded
 
 Receive = Callable[[], Awaitable[bytes]]
 

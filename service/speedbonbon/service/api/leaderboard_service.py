@@ -1,17 +1,17 @@
 """`LeaderboardService`."""
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.feed_calls import FeedCalls
 from speedbonbon.service.api.messages import EVIDENCE, MODES, entry_message, timestamp
 from speedbonbon.service.api.methods import for_anyone, for_roles
-from speedbonbon.service.app import App
+from speedbonbon.service.base.days import parse_day
+from speedbonbon.service.base.errors import InvalidArgument
+from speedbonbon.service.base.paging import MAX_PAGE_SIZE, page_size
 from speedbonbon.service.boards.names import Board, Measure
 from speedbonbon.service.boards.pages import page_of
-from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.days import parse_day
-from speedbonbon.service.errors import InvalidArgument
-from speedbonbon.service.paging import MAX_PAGE_SIZE, page_size
-from speedbonbon.service.statistics import totals_of
+from speedbonbon.service.boards.statistics import totals_of
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import leaderboard_pb2 as pb
 
 _MEASURES = {Measure.SCORE: pb.Board.SCORE, Measure.CHAIN: pb.Board.LONGEST_CHAIN}

@@ -9,11 +9,11 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.advice import Advice
 from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.verdict import Reason, Rejection, Result
+from speedbonbon.service.base.errors import InvalidArgument
+from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.boards.index import Entry
-from speedbonbon.service.errors import InvalidArgument
-from speedbonbon.service.evidence import Evidence
-from speedbonbon.service.facts import Judgement, Status
-from speedbonbon.service.standings import Standing
+from speedbonbon.service.boards.standings import Standing
+from speedbonbon.service.ledger.facts import Judgement, Status
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 
 

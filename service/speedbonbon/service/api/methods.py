@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from speedbonbon.service.callers import Caller, Role
+from speedbonbon.service.access.callers import Caller, Role
 
 Handler = Callable[[Caller, Any], Any]
 """Gives an awaitable reply, or for a stream an asynchronous generator of replies."""

@@ -4,13 +4,13 @@ import msgspec
 
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.replays.verifier import verify
+from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api.messages import MODES, claim_of, mode_of, verdict_on
 from speedbonbon.service.api.methods import for_anyone
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, ServiceError
-from speedbonbon.service.ids import duel_id_of, is_of_duel
-from speedbonbon.service.replaying import check_log_size
+from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, ServiceError
+from speedbonbon.service.base.ids import duel_id_of, is_of_duel
+from speedbonbon.service.base.replaying import check_log_size
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import replay_pb2 as pb
 
 MAX_BATCH_REPLAYS = 256

@@ -2,17 +2,17 @@
 
 import msgspec
 
+from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import part_as_run
 from speedbonbon.service.api.messages import numbers, timestamp, verdict_of
 from speedbonbon.service.api.methods import for_roles
 from speedbonbon.service.api.run_service import run_message
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound
-from speedbonbon.service.facts import Action, Decision, Erasure
-from speedbonbon.service.ids import is_of_duel
-from speedbonbon.service.paging import Paging, number_token, page_of, read_number_token
+from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, NotFound
+from speedbonbon.service.base.ids import is_of_duel
+from speedbonbon.service.base.paging import Paging, number_token, page_of, read_number_token
+from speedbonbon.service.ledger.facts import Action, Decision, Erasure
 from speedbonbon.service.review.queue import held_queue
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import review_pb2 as pb
 
 ACTIONS = numbers(Action, pb.Decision.Action)

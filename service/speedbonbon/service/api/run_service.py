@@ -4,6 +4,7 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.advice import advice_after
 from speedbonbon.replays.log import EMPTY_LOG
 from speedbonbon.replays.verdict import Rejection
+from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import part_as_run
 from speedbonbon.service.api.messages import (
     EVIDENCE,
@@ -16,14 +17,13 @@ from speedbonbon.service.api.messages import (
     verdict_of,
 )
 from speedbonbon.service.api.methods import for_roles
-from speedbonbon.service.app import App
+from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, PermissionDenied
+from speedbonbon.service.base.ids import is_of_duel
+from speedbonbon.service.base.paging import Paging
+from speedbonbon.service.base.replaying import check_log_size
 from speedbonbon.service.boards.names import boards_of
-from speedbonbon.service.callers import Caller, Role, check_player_id
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, PermissionDenied
-from speedbonbon.service.facts import StoredRun
-from speedbonbon.service.ids import is_of_duel
-from speedbonbon.service.paging import Paging
-from speedbonbon.service.replaying import check_log_size
+from speedbonbon.service.ledger.facts import StoredRun
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import replay_pb2
 from speedbonbon.v1 import run_pb2 as pb
 

@@ -5,12 +5,12 @@ from speedbonbon.engine.game import Foul, IllegalLock
 from speedbonbon.engine.pieces import Placement, Rotation
 from speedbonbon.engine.school import LESSONS, Attempt, Lesson
 from speedbonbon.replays.school import LessonAdvice, advice_in
+from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api.messages import advice_message
 from speedbonbon.service.api.methods import for_anyone
-from speedbonbon.service.app import App
-from speedbonbon.service.callers import Caller
-from speedbonbon.service.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
-from speedbonbon.service.paging import page_of
+from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
+from speedbonbon.service.base.paging import page_of
+from speedbonbon.service.server.app import App
 from speedbonbon.v1 import school_pb2 as pb
 
 

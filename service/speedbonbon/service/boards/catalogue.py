@@ -4,9 +4,9 @@ from datetime import date
 
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL
+from speedbonbon.service.base.errors import NotFound, quoted
 from speedbonbon.service.boards.names import Board, boards_of, parse_board
-from speedbonbon.service.errors import NotFound, quoted
-from speedbonbon.service.ledger import Ledger
+from speedbonbon.service.ledger.port import Ledger
 
 
 class Catalogue:

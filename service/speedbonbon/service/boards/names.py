@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode
-from speedbonbon.service.days import parse_day
-from speedbonbon.service.errors import InvalidArgument, quoted
+from speedbonbon.service.base.days import parse_day
+from speedbonbon.service.base.errors import InvalidArgument, quoted
 
 
 class Measure(StrEnum):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from sortedcontainers import SortedList
 
+from speedbonbon.service.base.errors import NotFound, quoted
+from speedbonbon.service.base.paging import make_token, read_token
 from speedbonbon.service.boards.index import ORDER_KEY_BYTES, BoardIndex, Entry, unpack
-from speedbonbon.service.errors import NotFound, quoted
-from speedbonbon.service.paging import make_token, read_token
 
 _AFTER, _BEFORE = b">", b"<"
 

@@ -7,8 +7,8 @@ import click
 
 from speedbonbon.engine.chain import Chain, resolve
 from speedbonbon.engine.ruleset import CLASSIC_1
-from speedbonbon.replays.boards import read_boards
-from speedbonbon.replays.rulesets import read_ruleset
+from speedbonbon.replays.files.boards import read_boards
+from speedbonbon.replays.files.rulesets import read_ruleset
 from speedbonbon.service.cli.drawing import describe_chain, draw_chain, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors
 

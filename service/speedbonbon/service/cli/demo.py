@@ -24,11 +24,11 @@ from speedbonbon.engine.duel import HouseRules
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.replays.duels import Contestant
 from speedbonbon.replays.duels.simulated import simulate_duel
-from speedbonbon.service.callers import Role
-from speedbonbon.service.child_server import ChildServer
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.cli.child_server import ChildServer
 from speedbonbon.service.cli.demo_players import PLAYERS, Player
 from speedbonbon.service.client import CallError, Client, Table
-from speedbonbon.service.errors import StartupError
 from speedbonbon.v1.duel_pb2 import DuelVerdict
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run

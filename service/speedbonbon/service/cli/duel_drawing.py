@@ -9,8 +9,8 @@ from speedbonbon.engine.duel.seat import Seat
 from speedbonbon.engine.ruleset import NEVER
 from speedbonbon.replays.duels import Contestant, DuelRejection, DuelReplay, DuelResult
 from speedbonbon.replays.duels.verdict import SetResult
+from speedbonbon.replays.files.text import printable
 from speedbonbon.replays.rejections import describe_placement
-from speedbonbon.replays.text import printable
 from speedbonbon.service.cli import drawing
 from speedbonbon.service.cli.drawing import counted
 

@@ -9,23 +9,23 @@ from typing import Any
 import click
 
 from speedbonbon.engine.ruleset import CLASSIC_1, Mode, Ruleset
-from speedbonbon.replays.archive.export import (
+from speedbonbon.replays.analysis.export import (
     Selection,
     count_without_log,
     duels_in,
     replays_in,
     ruleset_toml,
 )
-from speedbonbon.replays.archive.snapshot import snapshot
+from speedbonbon.replays.analysis.snapshot import snapshot
 from speedbonbon.replays.duels.replay import DUEL, DuelReplay
-from speedbonbon.replays.files import Replay, replay_line
-from speedbonbon.replays.text import name_of
+from speedbonbon.replays.files.replays import Replay, replay_line
+from speedbonbon.replays.files.text import name_of
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.ids import RUN_ID, is_of_duel
+from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.drawing import counted
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
-from speedbonbon.service.config import Settings
-from speedbonbon.service.ids import RUN_ID, is_of_duel
-from speedbonbon.service.standings import Standing
 
 _DAY = click.DateTime(["%Y-%m-%d"])
 

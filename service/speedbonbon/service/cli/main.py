@@ -6,7 +6,7 @@ import sys
 
 import click
 
-from speedbonbon.replays.text import InputError
+from speedbonbon.replays.files.text import InputError
 
 # Each is `command` in the module of its name. `verify` should not wait for gRPC and DuckDB to load.
 _COMMANDS = (

@@ -4,9 +4,9 @@ import asyncio
 
 import click
 
-from speedbonbon.service.app import move_into_postgres
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.options import with_settings
-from speedbonbon.service.config import Settings
+from speedbonbon.service.server.app import move_into_postgres
 
 
 @click.command("migrate")

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
-from speedbonbon.service.config import KEYS, load_settings
-from speedbonbon.service.errors import ServiceError, StartupError
+from speedbonbon.service.base.config import KEYS, load_settings
+from speedbonbon.service.base.errors import ServiceError, StartupError
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:

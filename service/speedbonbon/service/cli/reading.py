@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import click
 
-from speedbonbon.replays.text import InputError
+from speedbonbon.replays.files.text import InputError
 
 _T = TypeVar("_T")
 

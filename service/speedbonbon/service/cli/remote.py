@@ -9,15 +9,15 @@ from typing import Any
 
 import click
 
-from speedbonbon.replays.text import printable
-from speedbonbon.service.auth import issue_token
-from speedbonbon.service.callers import Role
+from speedbonbon.replays.files.text import printable
+from speedbonbon.service.access.auth import issue_token
+from speedbonbon.service.access.callers import Role
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.secret_files import TOKEN_KEY, load_secret
 from speedbonbon.service.cli.options import with_settings
 from speedbonbon.service.client import CallError, Moderator
 from speedbonbon.service.client.connection import Connection
 from speedbonbon.service.client.operator import Operator
-from speedbonbon.service.config import Settings
-from speedbonbon.service.keys import TOKEN_KEY, load_secret
 
 _TOKEN_SECONDS = 24 * 3600
 

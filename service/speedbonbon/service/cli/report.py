@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from speedbonbon.replays.archive.snapshot import snapshot
-from speedbonbon.replays.text import name_of
+from speedbonbon.replays.analysis.snapshot import snapshot
+from speedbonbon.replays.files.text import name_of
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines
-from speedbonbon.service.config import Settings
 
 
 @click.command("report")
@@ -20,7 +20,7 @@ def command(settings: Settings, output: Path) -> None:
     The signals are shown against the thresholds of the settings' policy.
     """
     # Not at the top: `speedbonbon --help` should not wait for Matplotlib to load.
-    from speedbonbon.replays.archive.report import report
+    from speedbonbon.replays.analysis.report import report
 
     with snapshot(settings.archive_folder) as db:
         write_lines(output, [report(db, settings.policy)])

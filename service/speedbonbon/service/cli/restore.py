@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from speedbonbon.service.backups import restore
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.options import with_settings
-from speedbonbon.service.config import Settings
+from speedbonbon.service.store.backups import restore
 
 
 @click.command("restore")

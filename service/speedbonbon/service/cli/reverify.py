@@ -8,15 +8,15 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from speedbonbon.replays.archive.rejudge import Outcome
-from speedbonbon.replays.archive.reverify import Change, reverify
-from speedbonbon.replays.archive.snapshot import run_files
-from speedbonbon.replays.text import printable
+from speedbonbon.replays.analysis.rejudge import Outcome
+from speedbonbon.replays.analysis.reverify import Change, reverify
+from speedbonbon.replays.analysis.snapshot import run_files
+from speedbonbon.replays.files.text import printable
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.drawing import counted
 from speedbonbon.service.cli.remote import with_moderator
 from speedbonbon.service.client import Moderator
-from speedbonbon.service.config import Settings
 
 
 @click.command("reverify")

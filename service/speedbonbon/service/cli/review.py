@@ -7,10 +7,10 @@ import click
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
-from speedbonbon.replays.text import printable
+from speedbonbon.replays.files.text import printable
+from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.cli.remote import with_moderator
 from speedbonbon.service.client import CallError, Moderator
-from speedbonbon.service.ids import is_of_duel
 from speedbonbon.v1.duel_pb2 import Contestant, Duel
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.review_pb2 import Case, Decision

@@ -9,10 +9,10 @@ os.environ.setdefault("GRPC_VERBOSITY", "NONE")
 
 import uvloop
 
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.json_logging import configure_logs
 from speedbonbon.service.cli.options import with_settings
-from speedbonbon.service.config import Settings
-from speedbonbon.service.logs import configure_logs
-from speedbonbon.service.server import serve
+from speedbonbon.service.server.lifecycle import serve
 
 
 @click.command("serve")

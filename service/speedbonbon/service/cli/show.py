@@ -8,11 +8,11 @@ import click
 from speedbonbon.engine.duel import Duel, DuelTurn
 from speedbonbon.engine.game import Game, Turn
 from speedbonbon.replays.duels import DuelRejection, DuelReplay, verify_duel
-from speedbonbon.replays.files import Replay, read_replays
+from speedbonbon.replays.files.replays import Replay, read_replays
+from speedbonbon.replays.files.rulesets import load_rulesets
+from speedbonbon.replays.files.text import InputError, name_of, printable
 from speedbonbon.replays.python_verifier import Verifier
 from speedbonbon.replays.rejections import describe_placement
-from speedbonbon.replays.rulesets import load_rulesets
-from speedbonbon.replays.text import InputError, name_of, printable
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.cli import drawing, duel_drawing
 from speedbonbon.service.cli.drawing import counted, say

@@ -18,10 +18,10 @@ from speedbonbon.engine.ruleset import CLASSIC_1, NEVER, Mode
 from speedbonbon.replays.duels import Contestant, DuelReplay
 from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.duels.simulated import simulate_duel
-from speedbonbon.replays.files import Replay, replay_line
+from speedbonbon.replays.files.replays import Replay, replay_line
+from speedbonbon.replays.files.rulesets import read_ruleset
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.rhythms import Fixed, HumanLike, Jittered, Rhythm
-from speedbonbon.replays.rulesets import read_ruleset
 from speedbonbon.replays.simulated import simulate
 from speedbonbon.service.cli.reading import INPUT_FILE
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, write_lines

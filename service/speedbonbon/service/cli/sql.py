@@ -5,12 +5,12 @@ from pathlib import Path
 
 import click
 
-from speedbonbon.replays.archive import answers
-from speedbonbon.replays.archive.snapshot import snapshot
-from speedbonbon.replays.text import STDIN, printable, read_text
+from speedbonbon.replays.analysis import answers
+from speedbonbon.replays.analysis.snapshot import snapshot
+from speedbonbon.replays.files.text import STDIN, printable, read_text
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.analysis import with_archive
 from speedbonbon.service.cli.writing import OUTPUT_FILE, STDOUT, explaining_failure, write_lines
-from speedbonbon.service.config import Settings
 
 _AS_LINES = {
     "csv": answers.csv_lines,

@@ -4,11 +4,11 @@ import time
 
 import click
 
-from speedbonbon.service.auth import issue_token
-from speedbonbon.service.callers import Role, check_player_id
+from speedbonbon.service.access.auth import issue_token
+from speedbonbon.service.access.callers import Role, check_player_id
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.secret_files import TOKEN_KEY, load_secret
 from speedbonbon.service.cli.options import with_settings
-from speedbonbon.service.config import Settings
-from speedbonbon.service.keys import TOKEN_KEY, load_secret
 
 
 @click.command("token")

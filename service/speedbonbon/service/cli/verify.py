@@ -11,9 +11,9 @@ from speedbonbon.replays.fairplay.agreement import advice_agreement
 from speedbonbon.replays.fairplay.pace import measure_pace
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.fairplay.signals import Flag
-from speedbonbon.replays.files import Replay, read_replays, verdict_record
-from speedbonbon.replays.rulesets import load_rulesets
-from speedbonbon.replays.text import printable
+from speedbonbon.replays.files.replays import Replay, read_replays, verdict_record
+from speedbonbon.replays.files.rulesets import load_rulesets
+from speedbonbon.replays.files.text import printable
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import verify
 from speedbonbon.service.cli import duel_drawing

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from speedbonbon.replays.text import STDIN, InputError, name_of
+from speedbonbon.replays.files.text import STDIN, InputError, name_of
 
 OUTPUT_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 STDOUT = STDIN

@@ -2,7 +2,7 @@
 
 from speedbonbon.replays.duels import DuelReplay
 from speedbonbon.service.client.calls import Client
-from speedbonbon.service.duel_wire import replay_message
+from speedbonbon.service.wire import replay_message
 from speedbonbon.v1 import duel_pb2 as pb
 
 

@@ -3,18 +3,18 @@
 import asyncio
 
 from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.service.base.errors import FailedPrecondition, check_size
+from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
-from speedbonbon.service.duels import Duels
-from speedbonbon.service.errors import FailedPrecondition, check_size
-from speedbonbon.service.facts import Action, Decision, Erasure, Judged, Judgement
-from speedbonbon.service.ids import is_of_duel
-from speedbonbon.service.ledger import Ledger
-from speedbonbon.service.referee import SCREENED_RANKS, Referee
-from speedbonbon.service.runs import Runs
-from speedbonbon.service.standings import Standing
+from speedbonbon.service.boards.standings import Standing
+from speedbonbon.service.boards.summaries import best_entries
+from speedbonbon.service.duels.submit import Duels
+from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judged, Judgement
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.runs.judging import SCREENED_RANKS, Referee
+from speedbonbon.service.runs.submit import Runs
 from speedbonbon.service.store.projections import Projections
-from speedbonbon.service.summaries import best_entries
 
 _MAX_NOTE_BYTES = 1000
 

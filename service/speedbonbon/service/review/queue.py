@@ -5,8 +5,8 @@ import math
 from typing import NamedTuple
 
 from speedbonbon.service.boards.names import Board
+from speedbonbon.service.boards.summaries import Summary
 from speedbonbon.service.store.projections import Projections
-from speedbonbon.service.summaries import Summary
 
 _RUNS_BETWEEN_YIELDS = 256
 

@@ -4,12 +4,12 @@ from msgspec.structs import replace
 
 from speedbonbon.replays.log import without_keys
 from speedbonbon.replays.verdict import Reason
-from speedbonbon.service.facts import Judgement, Status, StoredRun
-from speedbonbon.service.judging import Submission
-from speedbonbon.service.ledger import Ledger
-from speedbonbon.service.referee import Referee
-from speedbonbon.service.replaying import Replayer
-from speedbonbon.service.witness.witness import Witness
+from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.ledger.facts import Judgement, Status, StoredRun
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.runs.appends import Witness
+from speedbonbon.service.runs.judging import Referee
+from speedbonbon.service.runs.verdict import Submission
 
 _CLIENT_FAULTS = (Reason.INPUT_MISMATCH, Reason.SCORE_MISMATCH)
 

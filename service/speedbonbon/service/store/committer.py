@@ -10,8 +10,8 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
-from speedbonbon.service.errors import store_unavailable
-from speedbonbon.service.facts import Fact
+from speedbonbon.service.base.errors import store_unavailable
+from speedbonbon.service.ledger.facts import Fact
 
 _BUSY_COMMANDS = 6
 _GATHERING_GAP_S = 0.002

@@ -16,10 +16,10 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.replays.archive.duck import cause_of, connect, sql_text
 from speedbonbon.replays.archive.durable import sync
-from speedbonbon.service.errors import StartupError, store_unavailable
-from speedbonbon.service.metrics import Metrics
+from speedbonbon.service.base.errors import StartupError, store_unavailable
+from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.base.workers import Workers
 from speedbonbon.service.store.schema import RESTORED, migrate, write_meta
-from speedbonbon.service.workers import Workers
 
 T = TypeVar("T")
 Work = Callable[[DuckDBPyConnection], T]

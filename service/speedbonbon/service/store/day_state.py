@@ -7,9 +7,9 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.shopping import PLAYED_PAIRS
-from speedbonbon.service.clock import DAY_MS
-from speedbonbon.service.facts import Action, Append, Decision, Erasure, Judgement, Start
-from speedbonbon.service.ledger import Attempt
+from speedbonbon.service.base.clock import DAY_MS
+from speedbonbon.service.ledger.facts import Action, Append, Decision, Erasure, Judgement, Start
+from speedbonbon.service.ledger.port import Attempt
 from speedbonbon.service.store.fact_table import kinds
 
 

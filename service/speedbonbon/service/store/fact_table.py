@@ -10,7 +10,8 @@ from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
 from speedbonbon.engine.duel.rules import SEATS
-from speedbonbon.service.facts import (
+from speedbonbon.service.base.ids import seat_run_id
+from speedbonbon.service.ledger.facts import (
     Append,
     Change,
     DayOpened,
@@ -25,7 +26,6 @@ from speedbonbon.service.facts import (
     Start,
     StoredRun,
 )
-from speedbonbon.service.ids import seat_run_id
 
 # Stored: never renumber.
 KINDS: dict[type[Fact], int] = {

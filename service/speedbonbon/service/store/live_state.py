@@ -8,8 +8,8 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 from sortedcontainers import SortedList
 
-from speedbonbon.service.days import Calendar
-from speedbonbon.service.facts import (
+from speedbonbon.service.base.days import Calendar
+from speedbonbon.service.ledger.facts import (
     Append,
     DayOpened,
     Decision,
@@ -22,7 +22,7 @@ from speedbonbon.service.facts import (
     Start,
     StoredRun,
 )
-from speedbonbon.service.register import Register
+from speedbonbon.service.ledger.register import Register
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store.day_state import DayState, PlayerDay
 from speedbonbon.service.store.fact_table import keyed_hash, kinds

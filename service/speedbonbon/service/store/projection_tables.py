@@ -10,13 +10,13 @@ from duckdb import DuckDBPyConnection
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.fairplay.copying import Sighting
+from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board, Measure
-from speedbonbon.service.copies import FirstSightings
-from speedbonbon.service.facts import Status
+from speedbonbon.service.boards.summaries import EntryChange, Summary
+from speedbonbon.service.ledger.facts import Status
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.schema import read_meta, write_meta
-from speedbonbon.service.summaries import EntryChange, Summary
 
 Row = tuple[Any, ...]
 """Begins with the number of the change that caused it."""

@@ -5,11 +5,19 @@ from collections import OrderedDict
 from datetime import date
 
 from speedbonbon.replays.fairplay.copying import Sighting
+from speedbonbon.service.base.days import ONE_DAY
+from speedbonbon.service.boards.copies import FirstSightings, key_of
 from speedbonbon.service.boards.index import BoardIndex, added_up
 from speedbonbon.service.boards.names import Board
-from speedbonbon.service.copies import FirstSightings, key_of
-from speedbonbon.service.days import ONE_DAY
-from speedbonbon.service.facts import (
+from speedbonbon.service.boards.standings import Standing, Standings
+from speedbonbon.service.boards.summaries import (
+    EntryChange,
+    Summary,
+    as_revised,
+    best_entries,
+    summary_of,
+)
+from speedbonbon.service.ledger.facts import (
     Append,
     DayOpened,
     Decision,
@@ -17,13 +25,11 @@ from speedbonbon.service.facts import (
     Judged,
     Judgement,
 )
-from speedbonbon.service.ledger import Ledger
-from speedbonbon.service.schedule import Schedule
-from speedbonbon.service.standings import Standing, Standings
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store import projection_tables as tables
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.summaries import EntryChange, Summary, as_revised, best_entries, summary_of
 
 _CHANGES_AT_ONCE = 8192
 _SAVE_AT_ROWS = 2048

@@ -4,7 +4,7 @@ import secrets
 
 from duckdb import DuckDBPyConnection
 
-from speedbonbon.service.errors import StartupError
+from speedbonbon.service.base.errors import StartupError
 
 RESTORED = "restored"
 """The epoch of a backup: whoever opens a copy of it begins a history of their own."""

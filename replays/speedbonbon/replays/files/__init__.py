@@ -1,0 +1,1 @@
+"""The files that people give us: replays, boards and rulesets."""

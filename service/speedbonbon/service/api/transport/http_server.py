@@ -1,0 +1,131 @@
+"""The port for browsers: the API, and the pages in `web/`."""
+
+import asyncio
+import contextlib
+import mimetypes
+import os
+import re
+import socket
+from collections.abc import Iterator
+
+import uvicorn
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.responses import PlainTextResponse
+from starlette.staticfiles import StaticFiles
+from starlette.types import Message, Receive, Scope, Send
+
+from speedbonbon.service.api.gateway import Gateway
+from speedbonbon.service.api.transport.connect import RouteApp
+from speedbonbon.service.base.config import Settings, split_address
+from speedbonbon.service.base.errors import StartupError
+
+# In a checkout, the folder also has tests, tools and their packages.
+_SERVED = re.compile(r"\.|(\./)?[^/]+\.html|(?!node_modules/|tests/)[^/]+/.+\.(js|css|svg)")
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "font-src 'self'; connect-src 'self'; manifest-src 'self'; base-uri 'none'; "
+    "form-action 'none'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "content-security-policy": _POLICY,
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "no-referrer",
+    # The modules have no version in their names, so each load must ask whether they changed.
+    "cache-control": "no-cache",
+}
+_CALLERS_HEADERS = [
+    "authorization",
+    "content-type",
+    "connect-protocol-version",
+    "connect-timeout-ms",
+    "grpc-timeout",
+    "x-grpc-web",
+    "x-user-agent",
+]
+_STATUS_HEADERS = ["grpc-status", "grpc-message", "grpc-status-details-bin"]
+
+
+class _Pages(StaticFiles):
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        return super().lookup_path(path) if _SERVED.fullmatch(path) else ("", None)
+
+
+class _Site:
+    def __init__(self, gateway: Gateway) -> None:
+        self._calls = {app.path: app for app in (RouteApp(gateway, r) for r in gateway.routes)}
+        # Some systems map this to text/plain, which a browser refuses for a module.
+        mimetypes.add_type("text/javascript", ".js")
+        self._pages = _Pages(packages=[("speedbonbon.web", "")], html=True)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        if call := self._calls.get(scope["path"]):
+            await call.serve(scope, receive, send_with_headers)
+            return
+        try:
+            if scope["method"] == "POST":
+                raise HTTPException(404)  # Connect's clients read this as "unimplemented".
+            await self._pages(scope, receive, send_with_headers)
+        except HTTPException as error:
+            await PlainTextResponse(error.detail, error.status_code)(
+                scope, receive, send_with_headers
+            )
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextlib.contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        yield  # The service stops all its parts in order.
+
+
+class HttpServer:
+    def __init__(self, gateway: Gateway, settings: Settings) -> None:
+        self._settings = settings
+        site = CORSMiddleware(
+            _Site(gateway),
+            allow_origins=settings.cors_origins,
+            allow_methods=["GET", "POST"],
+            allow_headers=_CALLERS_HEADERS,
+            expose_headers=_STATUS_HEADERS,
+            max_age=7200,
+        )
+        config = uvicorn.Config(
+            site,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            forwarded_allow_ips=list(settings.trusted_proxies),
+            timeout_keep_alive=75,
+            timeout_graceful_shutdown=settings.shutdown_seconds,
+            ssl_certfile=settings.tls_certificate,
+            ssl_keyfile=settings.tls_key,
+        )
+        self._server = _Uvicorn(config)
+        self._serving: asyncio.Task[None] | None = None
+
+    async def start(self) -> str:
+        """Listen, and return the address with the port that was given out."""
+        host, port = split_address(self._settings.http)
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            listener = socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
+        except OSError as error:
+            message = f"Cannot listen on {self._settings.http} (--http): {error.strerror}."
+            raise StartupError(message) from error
+        self._server.config.load()
+        self._serving = asyncio.create_task(self._server.serve([listener]))
+        return f"{host}:{listener.getsockname()[1]}"
+
+    async def stop(self) -> None:
+        """Refuse new calls, and finish those that were accepted."""
+        self._server.should_exit = True
+        if self._serving is not None:
+            await self._serving

@@ -1,0 +1,1 @@
+"""Time, errors, ids, settings, metrics and threads."""

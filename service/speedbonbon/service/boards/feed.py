@@ -1,0 +1,94 @@
+"""What a leaderboard service pulls: verified results and later decisions, in order."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from speedbonbon.service.base.errors import InvalidArgument, OutOfRange
+from speedbonbon.service.base.ids import is_of_duel
+from speedbonbon.service.boards.summaries import EntryChange
+from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Fact, Judged, Status
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.store.projections import Projections
+
+_FACTS_AT_ONCE = 2048
+_MOST_FACTS_A_PAGE = 16 * _FACTS_AT_ONCE
+_BRINGING_A_RESULT = (Action.APPROVE, Action.RESTORE, Action.REJUDGE)
+
+Shown = Judged | Decision | Erasure
+
+
+class Item(NamedTuple):
+    seq: int
+    fact: Shown
+    judgement: Judged | None
+    """The result that it brings."""
+    entries: list[EntryChange]
+
+
+class Page(NamedTuple):
+    items: list[Item]
+    until: int
+    caught_up: bool
+
+
+class Feed:
+    def __init__(self, ledger: Ledger, projections: Projections) -> None:
+        self._ledger = ledger
+        self._projections = projections
+        self.closed = False
+        """Ends the streams, which would otherwise hold up a stop."""
+
+    def cursor_at(self, seq: int) -> str:
+        return f"{self._ledger.epoch}.{seq:x}"
+
+    async def position_of(self, cursor: str) -> int:
+        if not cursor:
+            return 0
+        epoch, _, number = cursor.partition(".")
+        if not epoch or not 0 < len(number) < 16 or number.strip("0123456789abcdef"):
+            raise InvalidArgument("BAD_CURSOR", "This is not a cursor of a board or a change.")
+        if epoch != self._ledger.epoch or int(number, 16) > await self._ledger.head():
+            raise OutOfRange(
+                "CURSOR_OUT_OF_RANGE",
+                "The cursor is from before a restore, or from another service. Discard your copy "
+                "and start again, from a board or from an empty cursor.",
+            )
+        return int(number, 16)
+
+    async def page(self, after: int, size: int) -> Page:
+        """It may be empty and yet not the last, if it passes only facts that are not shown."""
+        await self._projections.catch_up()
+        end, until = self._projections.position, after
+        shown: list[tuple[int, Shown]] = []
+        while until < min(end, after + _MOST_FACTS_A_PAGE) and len(shown) < size:
+            start, until = until, min(end, until + _FACTS_AT_ONCE)
+            changes = await self._ledger.changes(start, until)
+            shown += [(seq, item) for seq, fact in changes if (item := _if_shown(fact))]
+        if len(shown) > size:
+            shown, until = shown[:size], shown[size - 1][0]
+        entries = defaultdict(list)
+        for change in await self._projections.entry_changes(after, until) if shown else ():
+            entries[change.seq].append(change)
+        items = [Item(seq, fact, await self._result_of(fact), entries[seq]) for seq, fact in shown]
+        return Page(items, until, until >= end)
+
+    async def _result_of(self, fact: Shown) -> Judged | None:
+        if isinstance(fact, Judged):
+            return fact
+        if isinstance(fact, Erasure) or fact.action not in _BRINGING_A_RESULT or not fact.run_id:
+            return None
+        if revision := fact.revision or self._projections.standings.rulings(fact.run_id).revision:
+            return revision
+        if is_of_duel(fact.run_id):
+            parts = await self._ledger.duel(fact.run_id)
+            return next((part for part in parts if part.run_id == fact.run_id), None)
+        run = await self._ledger.run(fact.run_id)
+        return run.judgement if run else None
+
+
+def _if_shown(fact: Fact) -> Shown | None:
+    if isinstance(fact, Judged):
+        return fact if fact.status is Status.VERIFIED else None
+    if isinstance(fact, Decision):
+        return None if fact.action is Action.CLEAR else fact
+    return fact if isinstance(fact, Erasure) else None

@@ -1,0 +1,92 @@
+"""As much of a judged run as boards and statistics need."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple
+
+from speedbonbon.replays.duels.replay import AnyMode
+from speedbonbon.service.boards.index import Entry, added_up, pack
+from speedbonbon.service.boards.names import Board, boards_of
+from speedbonbon.service.boards.standings import Standing, Standings
+from speedbonbon.service.ledger.facts import Judged, Status
+
+
+class Summary(NamedTuple):
+    seq: int
+    player_id: str
+    run_id: str
+    mode: AnyMode
+    ruleset: str
+    day: date
+    eligible: bool
+    status: Status
+    judged_ms: int
+    score: int
+    pairs: int
+    play_ms: int
+    all_clears: int
+    chains: Sequence[int]
+
+    @property
+    def boards(self) -> tuple[Board, ...]:
+        return boards_of(self.mode, self.ruleset, self.day)
+
+    @property
+    def entry(self) -> Entry:
+        longest_chain = len(self.chains)
+        return Entry(
+            self.player_id,
+            self.run_id,
+            self.seq,
+            self.score,
+            longest_chain,
+            self.pairs,
+            self.judged_ms,
+        )
+
+
+def summary_of(seq: int, run: Judged) -> Summary:
+    result = run.result
+    return Summary(
+        seq,
+        run.player_id,
+        run.run_id,
+        run.mode,
+        run.ruleset,
+        run.day,
+        run.eligible,
+        run.status,
+        run.judged_ms,
+        *(
+            (result.score, result.pairs, result.play_ms, result.all_clears, result.chains)
+            if result
+            else (0, 0, 0, 0, ())
+        ),
+    )
+
+
+def as_revised(runs: Iterable[Summary], standings: Standings) -> Iterator[Summary]:
+    """A run that was judged again has its new result, and its old place among equals."""
+    for run in runs:
+        revision = standings.rulings(run.run_id).revision
+        yield summary_of(run.seq, revision) if revision else run
+
+
+def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
+    """One player's entry on each board, from their runs in the order of the verdicts."""
+    best: dict[Board, Entry] = {}
+    for run in as_revised(history, standings):
+        if standings.of(run) is Standing.RANKED:
+            for board in run.boards:
+                if board.is_ladder:
+                    best[board] = added_up(best.get(board), run.entry)
+                else:
+                    rivals = (run.entry, best.get(board, run.entry))
+                    best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
+    return best
+
+
+class EntryChange(NamedTuple):
+    seq: int
+    board: str
+    entry: Entry | None

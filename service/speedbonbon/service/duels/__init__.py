@@ -1,0 +1,1 @@
+"""Matches that a table submits."""

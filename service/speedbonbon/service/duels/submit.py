@@ -1,0 +1,150 @@
+"""A match that a table submits: its one verdict, and finding it again."""
+
+from collections.abc import Sequence
+
+import msgspec
+
+from speedbonbon.engine import ENGINE_VERSION
+from speedbonbon.engine.duel.rules import SEATS
+from speedbonbon.replays.duels import (
+    Contestant,
+    DuelRejection,
+    DuelReplay,
+    DuelResult,
+    SetLogs,
+)
+from speedbonbon.service.access.callers import check_player_id
+from speedbonbon.service.base.errors import (
+    AlreadyExists,
+    FailedPrecondition,
+    InvalidArgument,
+    NotFound,
+    check_request,
+    quoted,
+    run_not_found,
+)
+from speedbonbon.service.base.ids import is_of_duel, new_duel_id, seat_run_id
+from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.ledger.facts import DuelPart, Erasure, packed_logs
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.runs.verdict import hash_of
+
+_ALL = 2**31
+
+
+class Duels:
+    def __init__(self, ledger: Ledger, replayer: Replayer) -> None:
+        self._ledger = ledger
+        self._replayer = replayer
+
+    async def submit(
+        self, request_id: str, client_version: str, named_ruleset: str, replay: DuelReplay
+    ) -> Sequence[DuelPart]:
+        """`named_ruleset` is what the request says, which a change of the default leaves alone."""
+        _check(request_id, client_version, replay.seats)
+        request_hash, match_hash = hash_of(request_id.encode()), _match_hash(named_ruleset, replay)
+        stored = await self._ledger.duel_of_request(request_hash) or await self._judge(
+            replay, request_hash, match_hash, client_version
+        )
+        if not stored:
+            message = "This request_id has stored a match, whose players have since been erased."
+            raise AlreadyExists("DUEL_ALREADY_JUDGED", message)
+        if stored[0].match_hash != match_hash or not await self._had_seats(stored, replay.seats):
+            message = "This request_id has stored another match. Use a new one."
+            raise AlreadyExists("DUEL_ALREADY_JUDGED", message, duel_id=stored[0].duel_id)
+        return stored
+
+    async def _judge(
+        self, replay: DuelReplay, request_hash: bytes, match_hash: bytes, client_version: str
+    ) -> Sequence[DuelPart]:
+        outcome = await self._replayer.duel(replay)
+        now_ms = self._ledger.now().wall_ms
+        duel_id = new_duel_id(now_ms)
+        parts = [
+            DuelPart(
+                run_id=seat_run_id(duel_id, seat),
+                player_id=contestant.player_id,
+                seat=seat,
+                against=replay.seats[1 - seat].computer,
+                ruleset=replay.ruleset.id,
+                house_rules=replay.house_rules,
+                seeds=tuple(seed for seed, _ in replay.sets),
+                claimed_winner=replay.claimed_winner,
+                day=self._ledger.today(),
+                judged_ms=now_ms,
+                request_hash=request_hash,
+                match_hash=match_hash,
+                engine_version=ENGINE_VERSION,
+                client_version=client_version,
+                duel_result=outcome if isinstance(outcome, DuelResult) else None,
+                duel_rejection=outcome if isinstance(outcome, DuelRejection) else None,
+            )
+            for seat, contestant in enumerate(replay.seats)
+            if contestant.player_id
+        ]
+        logs = packed_logs(replay.sets)
+        firsts = self._ledger.register.first_use_of(replay.ruleset)
+        return await self._ledger.add_duel(parts, logs, firsts)
+
+    async def _had_seats(self, stored: Sequence[DuelPart], seats: Sequence[Contestant]) -> bool:
+        players = {part.seat: part.player_id for part in stored}
+        for seat, (player_id, _) in enumerate(seats):
+            if seat in players:
+                if players[seat] != player_id:
+                    return False
+            elif player_id and not await self._was_erased(player_id, stored[0].duel_id, seat):
+                return False
+        return True
+
+    async def _was_erased(self, player_id: str, duel_id: str, seat: int) -> bool:
+        run_id = seat_run_id(duel_id, seat)
+        decisions = await self._ledger.decisions(player_id, before=None, limit=_ALL)
+        return any(isinstance(fact, Erasure) and run_id in fact.run_ids for _, fact in decisions)
+
+    async def match(self, some_id: str) -> list[DuelPart]:
+        """By its own id, or by a seat's run id."""
+        parts = await self._ledger.duel(some_id) if is_of_duel(some_id) else []
+        if not any(some_id in (part.duel_id, part.run_id) for part in parts):
+            raise NotFound("DUEL_NOT_FOUND", f"There is no duel {quoted(some_id)}.")
+        return parts
+
+    async def part(self, run_id: str) -> DuelPart:
+        parts = await self._ledger.duel(run_id)
+        for part in parts:
+            if part.run_id == run_id:
+                return part
+        if parts and parts[0].duel_id == run_id:
+            runs = " or ".join(f"{part.run_id} of seat {part.seat}" for part in parts)
+            message = f"This is the id of a whole match. Name a player's run: {runs}."
+            raise FailedPrecondition("IS_A_DUEL", message, duel_id=run_id)
+        raise run_not_found(run_id)
+
+    async def sets(self, part: DuelPart) -> tuple[SetLogs, ...]:
+        return part.sets_with(await self._ledger.log(part.run_id))
+
+
+def _check(request_id: str, client_version: str, seats: Sequence[Contestant]) -> None:
+    check_request(request_id, client_version)
+    if not request_id:
+        message = "Set `request_id` to your id of the match, so that it cannot count twice."
+        raise InvalidArgument("REQUEST_ID_MISSING", message)
+    for seat in SEATS:
+        if not any(seats[seat]):
+            raise bad_duel(f"seat {seat} has neither a player_id nor a computer")
+    players = [check_player_id(seat.player_id) for seat in seats if seat.player_id]
+    if not players:
+        raise bad_duel("both seats have the computer, so nobody could rank")
+    if len(set(players)) < len(players):
+        raise bad_duel("one player has both seats")
+
+
+def bad_duel(cause: object) -> InvalidArgument:
+    return InvalidArgument("BAD_DUEL", f"The match cannot be judged: {cause}.")
+
+
+def _match_hash(named_ruleset: str, replay: DuelReplay) -> bytes:
+    """It leaves the players out, because it outlives the erasure of one."""
+    computers = [seat.computer for seat in replay.seats]
+    house_rules = msgspec.structs.astuple(replay.house_rules)
+    match = named_ruleset, house_rules, computers, replay.sets, replay.claimed_winner
+    return hash_of(msgspec.msgpack.encode(match))

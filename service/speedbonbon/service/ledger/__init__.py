@@ -1,0 +1,1 @@
+"""The facts, the port to their store, and the rules of time."""

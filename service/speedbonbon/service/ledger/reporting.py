@@ -1,0 +1,70 @@
+"""The log line and the count of each new fact, made once, when it has become durable."""
+
+import structlog
+
+from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.ledger.facts import (
+    Decision,
+    DuelPart,
+    Erasure,
+    Expiry,
+    Fact,
+    Judgement,
+    Outage,
+    Start,
+)
+
+log = structlog.get_logger()
+
+
+def announce(fact: Fact, metrics: Metrics) -> None:
+    match fact:
+        case Judgement():
+            metrics.count_verdict(fact)
+            log.info(
+                "run judged",
+                run_id=fact.run_id,
+                player_id=fact.player_id,
+                mode=fact.mode,
+                status=fact.status,
+                reason=fact.rejection and fact.rejection.reason,
+                score=fact.result and fact.result.score,
+                client_version=fact.client_version,
+                flags=[flag.signal for flag in fact.flags],
+            )
+        case DuelPart():
+            if fact.seat == 0 or fact.against:  # Once a match.
+                metrics.duels.labels(fact.status).inc()
+            log.info(
+                "duel judged",
+                run_id=fact.run_id,
+                player_id=fact.player_id,
+                status=fact.status,
+                reason=fact.duel_rejection and fact.duel_rejection.reason,
+                score=(result := fact.result) and result.score,
+                client_version=fact.client_version,
+            )
+        case Start():
+            metrics.runs_started.labels(fact.mode).inc()
+            log.info(
+                "run started",
+                run_id=fact.run_id,
+                player_id=fact.player_id,
+                mode=fact.mode,
+                eligible=fact.eligible,
+            )
+        case Expiry():
+            metrics.runs_expired.inc()
+            log.info("run expired", run_id=fact.run_id, player_id=fact.player_id)
+        case Decision():
+            log.info(
+                "decided",
+                action=fact.action,
+                run_id=fact.run_id,
+                player_id=fact.player_id,
+                moderator=fact.moderator,
+            )
+        case Erasure():
+            log.info("player erased", runs=len(fact.run_ids), moderator=fact.moderator)
+        case Outage():
+            log.info("downtime recorded", seconds=(fact.to_ms - fact.from_ms) / 1000)

@@ -1,0 +1,1 @@
+"""A solo run, from its start to its verdict."""

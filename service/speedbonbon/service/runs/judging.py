@@ -1,0 +1,96 @@
+"""Gathers all the evidence on a run, and has the verdict stored."""
+
+import functools
+
+from speedbonbon.replays.fairplay.agreement import advice_agreement
+from speedbonbon.replays.fairplay.copying import Sighting, copied_daily
+from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.boards.copies import Turns
+from speedbonbon.service.boards.index import Entry
+from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.ledger.facts import Judgement, Start, StoredRun
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.runs.verdict import Examined, Judge, Submission, can_rank, examine
+from speedbonbon.service.store.projections import Projections
+
+SCREENED_RANKS = 110
+"""The top 100, and a margin for a decision that lands while a run is being judged."""
+
+_LATER_THAN_ALL = 2**62
+
+
+class Referee:
+    def __init__(
+        self, ledger: Ledger, projections: Projections, replayer: Replayer, judge: Judge
+    ) -> None:
+        self.judge = judge
+        self._ledger = ledger
+        self._projections = projections
+        self._replayer = replayer
+        self._turns = Turns()
+
+    async def settle(self, submission: Submission, stored_size: int) -> StoredRun:
+        """Judge the run, unless it has moved on meanwhile. Return it as it then is."""
+        examined = await self._examine(submission)
+        if not examined.fingerprints:
+            judgement = self.judge.verdict(submission, examined)
+            return await self._ledger.judge(judgement, submission.log, stored_size)
+        async with self._turns.take(set(examined.fingerprints.values())):
+            judgement = await self._with_copies(submission, examined)
+            seen = self._projections.position
+            return await self._ledger.judge(judgement, submission.log, stored_size, seen=seen)
+
+    async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
+        """The verdict that a run would get now. Nothing is stored."""
+        examined = await self._examine(submission)
+        if isinstance(examined.outcome, Rejection) or earlier.result is None:
+            return await self._with_copies(submission, examined)
+        # These two depend on the other runs of that time, so they cannot be taken again.
+        taken = {measurement.signal for measurement in examined.measurements}
+        for signal in {Signal.COPIED_DAILY, Signal.ADVICE_AGREEMENT} - taken:
+            if (value := earlier.measured.get(signal)) is not None:
+                flag = next((flag for flag in earlier.flags if flag.signal is signal), None)
+                told = (flag.evidence, flag.other_run_id) if flag else ("As at the verdict.", "")
+                examined.measurements.append(Measurement(signal, value, *told))
+        return self.judge.verdict(submission, examined)
+
+    async def screen(self, start: Start, log: bytes) -> Measurement | None:
+        """Compare a run with the computer's advice."""
+        ruleset = self._replayer.ruleset(start.ruleset)
+        compare = functools.partial(advice_agreement, ruleset, start.mode, start.seed, log)
+        return await self._replayer.screenings.run(compare)
+
+    async def _examine(self, submission: Submission) -> Examined:
+        start, log = submission.start, submission.log
+        ruleset = self._replayer.ruleset(start.ruleset)
+        examined = await self._replayer.run(
+            len(log), functools.partial(examine, ruleset, submission), ranked=True
+        )
+        if (
+            isinstance(examined.outcome, Result)
+            and can_rank(submission)
+            and await self._enters_the_top(start, examined.outcome)
+            and (agreement := await self.screen(start, log))
+        ):
+            examined.measurements.append(agreement)
+        return examined
+
+    async def _enters_the_top(self, start: Start, result: Result) -> bool:
+        entry = Entry(
+            start.player_id, start.run_id, _LATER_THAN_ALL, result.score, result.longest_chain, 0, 0
+        )
+        for board in boards_of(start.mode, start.ruleset, start.day):
+            if (await self._projections.board(board)).would_enter(entry, top=SCREENED_RANKS):
+                return True
+        return False
+
+    async def _with_copies(self, submission: Submission, examined: Examined) -> Judgement:
+        start = submission.start
+        await self._projections.catch_up()
+        first_seen = self._projections.sightings.look_up(start.day, examined.fingerprints)
+        run = Sighting(start.player_id, start.run_id, start.witnessed)
+        if copied := copied_daily(run, first_seen):
+            examined.measurements.append(copied)
+        return self.judge.verdict(submission, examined)

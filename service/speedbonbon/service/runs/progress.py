@@ -1,0 +1,87 @@
+"""A witnessed run so far. It is a cache: the stored appends rebuild it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from speedbonbon.engine.generators import SeededSource
+from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.deal import Deal, deal_after, deal_of
+from speedbonbon.replays.fairplay.lag import Receipt
+from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.replays.verifier import Verifier
+from speedbonbon.service.base.clock import Instant, steady_elapsed_ms
+from speedbonbon.service.ledger.facts import Append, Start
+from speedbonbon.service.ledger.register import Register
+
+_BYTES_WHEN_NEW = 2048
+_BYTES_PER_RECEIPT = 200
+_BYTES_PER_PAIR = 64
+
+
+class Trial(NamedTuple):
+    """More moves, replayed but not yet taken."""
+
+    moves: bytes
+    verifier: Verifier
+    trace: bytearray
+    outcome: Result | Rejection
+
+
+class Tape:
+    def __init__(self, start: Start, ruleset: Ruleset) -> None:
+        self.start = start
+        self.log = bytearray()
+        self.trace = bytearray()
+        self.receipts: list[Receipt] = []
+        self._ruleset = ruleset
+        self._source = SeededSource(start.seed)
+        self._verifier = Verifier(ruleset, start.mode, start.seed)
+        self._last_received = start.started
+
+    @property
+    def pairs(self) -> int:
+        return self._verifier.pairs
+
+    @property
+    def weight(self) -> int:
+        """About how many bytes of memory it takes."""
+        receipts = len(self.receipts) * _BYTES_PER_RECEIPT
+        return _BYTES_WHEN_NEW + len(self.log) + receipts + self.pairs * _BYTES_PER_PAIR
+
+    def deal(self) -> Deal:
+        verifier = self._verifier
+        count = min(self.start.deal_pairs, self._ruleset.pair_limit(self.start.mode) - self.pairs)
+        return deal_after(
+            self._source,
+            self._ruleset,
+            pairs=self.pairs,
+            candy_drops=verifier.candy_drops,
+            pending_candy=verifier.pending_candy,
+            count=count,
+        )
+
+    def past_deal(self) -> Deal:
+        return deal_of(self._source, range(self.pairs), range(self._verifier.candy_drops))
+
+    def try_out(self, moves: bytes) -> Trial:
+        verifier, trace = self._verifier.copy(), bytearray()
+        verifier.feed(moves, trace)
+        return Trial(moves, verifier, trace, verifier.finish())
+
+    def take(self, trial: Trial, appends: Iterable[Append], register: Register) -> None:
+        self._verifier = trial.verifier
+        self.log += trial.moves
+        self.trace += trial.trace
+        for append in appends:
+            self.receipts.append(
+                self.receipt(append.pairs, append.game_ms, append.received, register)
+            )
+            self._last_received = append.received
+
+    def receipt(self, pairs: int, game_ms: int, received: Instant, register: Register) -> Receipt:
+        """The receipt that comes next."""
+        before = self._last_received
+        passed_ms = steady_elapsed_ms(before, received)
+        interrupted = passed_ms is None or register.was_down(before.wall_ms, received.wall_ms)
+        server_ms = self.receipts[-1].server_ms if self.receipts else 0
+        return Receipt(pairs, game_ms, server_ms + (passed_ms or 0), interrupted)

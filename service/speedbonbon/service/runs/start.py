@@ -1,0 +1,153 @@
+"""Starting a run: the limits, the daily attempt and the seed."""
+
+import hmac
+import secrets
+from datetime import date
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from speedbonbon.engine.generators import SEED_BYTES
+from speedbonbon.engine.ruleset import Mode, Ruleset
+from speedbonbon.replays.duels.replay import AnyMode
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    ResourceExhausted,
+    check_request,
+)
+from speedbonbon.service.base.evidence import Evidence
+from speedbonbon.service.base.ids import new_run_id
+from speedbonbon.service.ledger.facts import DayOpened, Fact, Start, StoredRun
+from speedbonbon.service.ledger.port import Attempt, Ledger, PlayerState
+from speedbonbon.service.ledger.schedule import Schedule
+
+
+def daily_seed(secret: bytes, ruleset: str, day: date) -> bytes:
+    return hmac.digest(secret, f"{ruleset}/{day}".encode(), "sha256")[:SEED_BYTES]
+
+
+class _Game(NamedTuple):
+    ruleset: str
+    seed: bytes
+    required: Evidence
+
+
+class Starter:
+    def __init__(
+        self,
+        ledger: Ledger,
+        schedule: Schedule,
+        settings: Settings,
+        ruleset: Ruleset,
+        daily_secret: bytes,
+    ) -> None:
+        self._ledger = ledger
+        self._schedule = schedule
+        self._settings = settings
+        self._ruleset = ruleset
+        self._daily_secret = daily_secret
+
+    async def start(
+        self,
+        player_id: str,
+        mode: Mode,
+        request_id: str,
+        client_version: str,
+        witnessed: bool,
+        *,
+        validate_only: bool = False,
+    ) -> StoredRun:
+        check_request(request_id, client_version)
+
+        def admit(player: PlayerState) -> tuple[Start, list[Fact]]:
+            self._check_no_open_daily(player, mode)
+            self._check_limits(player)
+            game, firsts = self._game_for(mode, player)
+            proves_enough = witnessed or not game.required.needs_witness
+            if mode is Mode.DAILY and not proves_enough:
+                raise FailedPrecondition(
+                    "WITNESS_REQUIRED", "Today's daily must be started as witnessed."
+                )
+            has_attempt = mode is Mode.DAILY and player.attempt is not Attempt.USED
+            endless = mode is Mode.ENDLESS
+            return Start(
+                run_id=new_run_id(player.now.wall_ms),
+                player_id=player_id,
+                mode=mode,
+                ruleset=game.ruleset,
+                seed=game.seed,
+                eligible=proves_enough and (endless or has_attempt),
+                day=player.today,
+                started=player.now,
+                due_ms=self._schedule.due_ms(mode, player.today, player.now.wall_ms),
+                request_id=request_id,
+                client_version=client_version,
+                required=game.required,
+                deal_pairs=self._settings.deal_pairs if witnessed else 0,
+                attempt_returned=has_attempt and player.attempt is Attempt.RETURNED,
+                started_before=player.endless_started if endless else 0,
+                played_before=player.endless_played if endless else 0,
+            ), firsts
+
+        if validate_only:
+            start, _ = admit(await self._ledger.player_state(player_id))
+            return StoredRun(replace(start, run_id="", seed=b""))
+        run = await self._ledger.start(player_id, request_id, admit)
+        if (run.start.mode, run.start.witnessed) != (mode, witnessed):
+            raise InvalidArgument(
+                "REQUEST_ID_REUSED",
+                "This request_id has started a run of another kind. Use a new one.",
+                run_id=run.start.run_id,
+            )
+        return run
+
+    def required_evidence(self, mode: AnyMode, day: date) -> Evidence:
+        if mode is Mode.DAILY:
+            opened = self._ledger.register.days.get(day)
+            return opened.required if opened else self._settings.daily_evidence
+        return self._settings.endless_evidence if mode is Mode.ENDLESS else Evidence.ANY
+
+    def _game_for(self, mode: Mode, player: PlayerState) -> tuple[_Game, list[Fact]]:
+        """The game to play, and the facts that its first use records."""
+        register, ruleset, today = self._ledger.register, self._ruleset.id, player.today
+        required = self.required_evidence(mode, today)
+        if mode is Mode.DAILY and (opened := register.days.get(today)):
+            return _Game(opened.ruleset, opened.seed, required), []
+        firsts = register.first_use_of(self._ruleset)
+        if mode is not Mode.DAILY:
+            return _Game(ruleset, secrets.token_bytes(SEED_BYTES), required), firsts
+        seed, now_ms = daily_seed(self._daily_secret, ruleset, today), player.now.wall_ms
+        due_ms = self._schedule.due_ms(mode, today, now_ms)
+        firsts.append(DayOpened(today, ruleset, seed, now_ms, due_ms, required))
+        return _Game(ruleset, seed, required), firsts
+
+    def _check_no_open_daily(self, player: PlayerState, mode: Mode) -> None:
+        """A second attempt beside the first would show the pairs of the one that counts."""
+        for run in player.open_runs if mode is Mode.DAILY else ():
+            if run.mode is Mode.DAILY and run.eligible and run.day == player.today:
+                raise FailedPrecondition(
+                    "DAILY_OPEN",
+                    f"Today's daily is still open as run {run.run_id}. Resume it, or give it up "
+                    "by submitting an empty log.",
+                    run_id=run.run_id,
+                )
+
+    def _check_limits(self, player: PlayerState) -> None:
+        limit = self._settings.open_runs_per_player
+        if len(player.open_runs) >= limit:
+            raise ResourceExhausted(
+                "TOO_MANY_OPEN_RUNS",
+                f"A player may have {limit} open runs. Submit one, or give it up with an empty "
+                f"log; the oldest is {player.open_runs[0].run_id}.",
+                limit=limit,
+                run_id=player.open_runs[0].run_id,
+            )
+        limit = self._settings.stored_bytes_per_day
+        if player.stored_bytes_today >= limit:
+            raise ResourceExhausted(
+                "TOO_MANY_STORED_BYTES",
+                f"A player may store {limit} bytes of logs a day. Play again tomorrow.",
+                limit=limit,
+            )

@@ -1,0 +1,120 @@
+"""A running service, from start to orderly stop."""
+
+import asyncio
+import contextlib
+import gc
+import signal
+import sys
+import time
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+import structlog
+
+from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
+from speedbonbon.service.api.gateway import Gateway
+from speedbonbon.service.api.transport.grpc_server import GrpcServer
+from speedbonbon.service.api.transport.http_server import HttpServer
+from speedbonbon.service.api.transport.probes import AdminServer
+from speedbonbon.service.base.clock import Clock, SystemClock
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.server.app import App
+from speedbonbon.service.server.chores import Housekeeping
+
+_STUCK_AFTER_S = 30
+
+log = structlog.get_logger()
+
+
+class Running(NamedTuple):
+    app: App
+    housekeeping: Housekeeping
+    grpc: str
+    admin: str
+    http: str
+
+
+class _Condition:
+    """What the probes are told."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self.phase: str | None = "starting"
+        self.pulse_s = time.monotonic()
+
+    def unready(self) -> str | None:
+        return self.phase or (None if self._app.ledger.healthy else "the store is not writable")
+
+    def stuck(self) -> str | None:
+        if cause := self._app.ledger.needs_restart:
+            return cause
+        silent_s = time.monotonic() - self.pulse_s
+        return "the event loop is stuck" if not self.phase and silent_s > _STUCK_AFTER_S else None
+
+
+@contextlib.asynccontextmanager
+async def running(
+    settings: Settings, clock: Clock, *, rebuild: bool = False, compact: bool = False
+) -> AsyncIterator[Running]:
+    app = App(settings, clock)
+    condition = _Condition(app)
+    app.metrics.ready.set_function(lambda: condition.unready() is None)
+    async with contextlib.AsyncExitStack() as stack:
+        # The folder first: "another server is using it" says more than "the port is taken".
+        app.database.lock_folder()
+        stack.push_async_callback(app.close)
+        probes = {"/healthz": condition.stuck, "/readyz": condition.unready}
+        admin = AdminServer(settings.admin, app.metrics.registry, dict(probes))
+        stack.callback(admin.stop)
+        await app.open(rebuild=rebuild)
+        if compact:
+            await app.database.rewrite()
+
+        gateway = Gateway(app)
+        grpc_server, http_server = GrpcServer(gateway, settings), HttpServer(gateway, settings)
+
+        async def pulse() -> None:
+            condition.pulse_s = time.monotonic()
+            await grpc_server.set_serving(condition.unready() is None)
+
+        housekeeping = Housekeeping(app)
+        housekeeping.chores[pulse] = 0.5
+        housekeeping.start()
+        stack.push_async_callback(housekeeping.stop)
+
+        async def stop_serving() -> None:
+            app.feed.closed = True
+            await asyncio.gather(grpc_server.stop(), http_server.stop())
+
+        stack.push_async_callback(stop_serving)
+        addresses = await grpc_server.start(), admin.address, await http_server.start()
+        condition.phase = None
+        await pulse()
+        try:
+            yield Running(app, housekeeping, *addresses)
+        finally:
+            condition.phase = "stopping"
+            log.info("stopping")
+    log.info("stopped")
+
+
+async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
+    """Run until SIGTERM or SIGINT."""
+    stop = asyncio.Event()
+    if FALLBACK_CAUSE:
+        log.warning("the slow Python engine runs instead of the kernel", cause=FALLBACK_CAUSE)
+    # A busy worker thread may keep the event loop waiting this long, several times a call.
+    sys.setswitchinterval(0.0005)
+    async with running(settings, SystemClock(), rebuild=rebuild, compact=compact) as server:
+        # Not before: a start-up has accepted nothing, so it may simply be killed.
+        for number in (signal.SIGTERM, signal.SIGINT):
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        # What start-up made lives for good, and calls make next to no cycles.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        addresses = {"grpc": server.grpc, "http": server.http, "admin": server.admin}
+        log.info("ready", **addresses, data=str(settings.data), engine=IMPLEMENTATION)
+        if settings.guests:
+            scheme = "https" if settings.tls_key else "http"
+            print(f"Play at {scheme}://{server.http.replace('0.0.0.0', '127.0.0.1')}/", flush=True)
+        await stop.wait()

@@ -1,0 +1,1 @@
+"""Follows the ledger into the Parquet archive."""

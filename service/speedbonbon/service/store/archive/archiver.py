@@ -1,0 +1,218 @@
+"""Follows the ledger into the Parquet archive.
+
+Each step can be repeated, and the progress is saved after it. So a crash, a full disk and a
+shutdown all have one remedy: the next turn starts from the saved progress.
+"""
+
+import asyncio
+import contextlib
+import fcntl
+import functools
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from typing import ParamSpec, TypeVar
+
+import duckdb
+import msgspec
+import structlog
+from msgspec.structs import replace
+
+from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.replays.archive.columns import FORMAT
+from speedbonbon.replays.archive.duck import cause_of
+from speedbonbon.replays.archive.layout import Table
+from speedbonbon.replays.archive.writer import ArchiveWriter
+from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, utc_time
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.ledger.schedule import Schedule
+from speedbonbon.service.store.archive import source
+from speedbonbon.service.store.base_ledger import LocalLedger
+from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.projections import Projections
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_CHANGES_AT_ONCE = 60_000
+_LAST_TURN_S = 2
+
+log = structlog.get_logger()
+
+
+class _Progress(msgspec.Struct, frozen=True):
+    format: int
+    epoch: str
+    rejected_logs_from_ms: int
+    position: int = 0
+    rulesets: frozenset[str] = frozenset()
+    withheld_days: frozenset[date] = frozenset()
+
+
+class _Interrupted(Exception):
+    pass
+
+
+class Archiver:
+    def __init__(
+        self,
+        settings: Settings,
+        database: Database,
+        ledger: LocalLedger,
+        projections: Projections,
+        schedule: Schedule,
+        rulesets: Mapping[str, Ruleset],
+        metrics: Metrics,
+    ) -> None:
+        self._settings = settings
+        self._database = database
+        self._ledger = ledger
+        self._projections = projections
+        self._schedule = schedule
+        self._rulesets = rulesets
+        self._metrics = metrics
+        self._progress_file = settings.archive_folder / "progress.json"
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="archiver")
+        self._one_turn = asyncio.Lock()
+        self._interrupted = False
+        self._writer: ArchiveWriter
+        self._progress: _Progress
+
+    async def catch_up(self) -> None:
+        """Reflect all that was committed before this call. A failure waits for the next turn."""
+        if not self._ledger.leads:
+            return
+        async with self._one_turn:
+            self._interrupted = False
+            self._writer = ArchiveWriter(self._settings.archive_folder)
+            try:
+                with self._alone_in_the_folder():
+                    await self._take_turn()
+            except (_Interrupted, BlockingIOError):
+                pass
+            except (OSError, duckdb.Error) as error:
+                log.error("archive not written", cause=cause_of(error))
+            finally:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._writer.close)
+
+    def interrupt(self) -> None:
+        """End the current turn after the file that it is writing."""
+        self._interrupted = True
+
+    async def take_last_turn(self) -> None:
+        """As much as a stop can wait for."""
+        timer = asyncio.get_running_loop().call_later(_LAST_TURN_S, self.interrupt)
+        try:
+            await self.catch_up()
+        except Exception:
+            log.exception("archive not written")  # The store must be closed all the same.
+        finally:
+            timer.cancel()
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    @contextlib.contextmanager
+    def _alone_in_the_folder(self) -> Iterator[None]:
+        """A replica that has lost the lead may still be writing its last file."""
+        self._settings.archive_folder.mkdir(parents=True, exist_ok=True)
+        with (self._settings.archive_folder / "lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            yield
+
+    async def _take_turn(self) -> None:
+        now_ms = self._ledger.now().wall_ms
+        await self._projections.catch_up()
+        head = self._projections.position
+        # By the hour, so that most turns need not look.
+        logs_from_ms = (now_ms - self._settings.rejected_log_days * DAY_MS) // HOUR_MS * HOUR_MS
+        self._progress = await self._work(self._resume, logs_from_ms)
+        await self._add_rulesets()
+        await self._drop_rejected_logs(logs_from_ms)
+        while self._progress.position < head:
+            await self._follow(min(head, self._progress.position + _CHANGES_AT_ONCE))
+        for day in filter(self._schedule.is_final, sorted(self._progress.withheld_days)):
+            await self._disclose(day)
+        self._metrics.archive_updated.set(now_ms / 1000)
+
+    def _resume(self, logs_from_ms: int) -> _Progress:
+        """Start afresh unless the folder has an archive of this ledger, in this format."""
+        with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
+            saved = msgspec.json.decode(self._progress_file.read_bytes(), type=_Progress)
+            if (saved.format, saved.epoch) == (FORMAT, self._ledger.epoch):
+                return saved
+        self._progress_file.unlink(missing_ok=True)
+        self._writer.clear()
+        self._save(fresh := _Progress(FORMAT, self._ledger.epoch, logs_from_ms))
+        return fresh
+
+    async def _add_rulesets(self) -> None:
+        used = frozenset(self._ledger.register.rulesets)
+        if used != self._progress.rulesets:
+            await self._work(
+                self._writer.put_rulesets, [self._rulesets[id_] for id_ in sorted(used)]
+            )
+            await self._advance(rulesets=used)
+
+    async def _drop_rejected_logs(self, from_ms: int) -> None:
+        kept_from_ms = self._progress.rejected_logs_from_ms
+        if from_ms != kept_from_ms:
+            self._progress = replace(self._progress, rejected_logs_from_ms=from_ms)
+            span = utc_time(kept_from_ms), utc_time(from_ms)
+            await self._put(await self._work(self._writer.rejected, *span))
+            await self._advance()
+
+    async def _follow(self, until: int) -> None:
+        after = self._progress.position
+        news = await self._database.read(lambda cursor: source.news(cursor, after, until))
+        await self._put(news.decided + news.judged)
+        if erased := news.erased_run_ids:
+            for file in await self._work(self._writer.files_with, erased):
+                await self._work(self._writer.remove, file, erased)
+        await self._advance(position=until)
+
+    async def _disclose(self, day: date) -> None:
+        # First, so that `_put` can add the day again if the clock has stepped back meanwhile.
+        days = self._progress.withheld_days - {day}
+        self._progress = replace(self._progress, withheld_days=days)
+        await self._put(await self._work(self._writer.withheld, day))
+        await self._advance()
+
+    async def _put(self, seqs: Sequence[int]) -> None:
+        """Write the runs of these ascending verdicts as they stand now."""
+        disclosure = source.Disclosure(
+            self._projections.standings,
+            self._rulesets,
+            functools.cache(self._schedule.is_final),
+            self._progress.rejected_logs_from_ms,
+        )
+        while seqs:
+            read_batch = functools.partial(source.first_batch, seqs=seqs)
+            verdicts, last = await self._database.read(read_batch)
+            seqs = seqs[bisect_right(seqs, last) :]
+            duels = (disclosure.of_duel(verdict) for verdict in verdicts if verdict.is_duel)
+            by_part = functools.partial(self._writer.by_part, duels, Table.DUELS)
+            for part, duels_of_part in (await self._work(by_part)).items():
+                await self._work(self._writer.put_duels, part, duels_of_part)
+            runs = (disclosure.of(verdict) for verdict in verdicts if not verdict.is_duel)
+            for part, of_part in (await self._work(self._writer.by_part, runs)).items():
+                if any(run.row.seed is None for run in of_part):
+                    days = self._progress.withheld_days | {part.day}
+                    self._progress = replace(self._progress, withheld_days=days)
+                await self._work(self._writer.put, part, of_part)
+
+    async def _advance(self, **changes: object) -> None:
+        self._progress = replace(self._progress, **changes)
+        await self._work(self._save, self._progress)
+
+    def _save(self, progress: _Progress) -> None:
+        with self._writer.replacing(self._progress_file) as draft:
+            draft.write_bytes(msgspec.json.encode(progress))
+
+    async def _work(self, job: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        if self._interrupted or not self._ledger.leads:
+            raise _Interrupted
+        call = functools.partial(job, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._thread, call)

@@ -1,0 +1,110 @@
+"""A backup is a folder: a consistent copy of the database, the secrets and the ruleset files."""
+
+import asyncio
+import contextlib
+import hashlib
+import json
+import shutil
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
+from pathlib import Path
+
+from speedbonbon.replays.archive.durable import sync
+from speedbonbon.service.base.clock import utc_time
+from speedbonbon.service.base.config import Settings
+from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.base.secret_files import DAILY_SECRET, TOKEN_KEY
+from speedbonbon.service.store.database import FILE_NAME
+
+MANIFEST = "backup.json"
+_NAME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
+_DRAFT = ".draft"
+
+
+async def make_backup(
+    settings: Settings, now_ms: int, copy_database: Callable[[Path], Awaitable[None]]
+) -> Path:
+    """The folder appears whole or not at all. Only one backup may be under way."""
+    folder = settings.backup_folder
+    draft = folder / _DRAFT
+    try:
+        await asyncio.to_thread(_begin, settings, draft)
+        await copy_database(draft / FILE_NAME)
+        name = utc_time(now_ms).strftime(_NAME_FORMAT)
+        return await asyncio.to_thread(_finish, draft, folder / name)
+    finally:
+        await asyncio.to_thread(shutil.rmtree, draft, ignore_errors=True)
+
+
+def backups_in(folder: Path) -> dict[Path, datetime]:
+    """Each with its time, oldest first."""
+    found = {}
+    for manifest in sorted(folder.glob(f"*Z/{MANIFEST}")):
+        with contextlib.suppress(ValueError):
+            name = manifest.parent.name
+            found[manifest.parent] = datetime.strptime(name, _NAME_FORMAT).replace(tzinfo=UTC)
+    return found
+
+
+def prune(folder: Path, keep: int) -> None:
+    for backup in list(backups_in(folder))[:-keep]:
+        shutil.rmtree(backup)
+
+
+def restore(backup: Path, data: Path) -> list[Path]:
+    """Fill a data folder that has no database. Return the ruleset files that came along."""
+    try:
+        expected = json.loads((backup / MANIFEST).read_text())["sha256"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise StartupError(f"{backup} is not a backup: it has no readable {MANIFEST}.") from error
+    if any(data.glob(f"{FILE_NAME}*")):
+        raise StartupError(
+            f"{data} holds a database. Stop its server and move {FILE_NAME}* away, or choose "
+            "another folder."
+        )
+    found = _checksums(backup)
+    if damaged := [name for name in expected if found.get(name) != expected[name]]:
+        raise StartupError(f"The backup is damaged or incomplete: {', '.join(damaged)}.")
+    data.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # The database last, so that a restore that was cut short can simply be run again.
+    for name in sorted(expected, key=lambda name: name == FILE_NAME):
+        _copy(backup / name, data / name)
+    return [data / name for name in expected if name.endswith(".toml")]
+
+
+def _begin(settings: Settings, draft: Path) -> None:
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(mode=0o700, parents=True)
+    for name in (TOKEN_KEY, DAILY_SECRET):
+        if (settings.secrets_folder / name).exists():
+            _copy(settings.secrets_folder / name, draft / name)
+    for number, file in enumerate(settings.ruleset_files, 1):
+        _copy(file, draft / "rulesets" / f"{number}-{file.stem}.toml")
+
+
+def _finish(draft: Path, backup: Path) -> Path:
+    (draft / MANIFEST).write_text(json.dumps({"sha256": _checksums(draft)}, indent=2) + "\n")
+    sync(draft / MANIFEST, draft)
+    draft.rename(backup)
+    sync(backup.parent)
+    return backup.absolute()
+
+
+def _copy(source: Path, target: Path) -> None:
+    target.parent.mkdir(mode=0o700, exist_ok=True)
+    part = target.with_name(f".{target.name}.part")
+    part.touch(0o600)
+    shutil.copyfile(source, part)
+    sync(part)
+    part.replace(target)
+    sync(target.parent)
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    sums = {}
+    for path in sorted(folder.rglob("*")):
+        if path.is_file() and path.name != MANIFEST:
+            with path.open("rb") as file:
+                digest = hashlib.file_digest(file, "sha256").hexdigest()
+            sums[path.relative_to(folder).as_posix()] = digest
+    return sums

@@ -1,0 +1,57 @@
+"""Which facts a command must have seen. PostgreSQL refuses it if it has missed one."""
+
+from speedbonbon.service.boards.copies import key_of
+from speedbonbon.service.ledger.facts import (
+    Append,
+    DuelPart,
+    Erasure,
+    Expiry,
+    Fact,
+    Judgement,
+    Outage,
+    Start,
+)
+
+_DAYS_AND_RULESETS = 0
+
+
+def touched_by(fact: Fact, player_key: int | None) -> list[int]:
+    if player_key is None:
+        return [] if isinstance(fact, Outage) else [_DAYS_AND_RULESETS]
+    if isinstance(fact, Erasure):
+        return [player_key, _erased(player_key)]
+    if isinstance(fact, DuelPart):
+        return [player_key, _request(fact)]
+    if isinstance(fact, Append | Judgement):
+        return [player_key, _run(fact.run_id), *_boards(fact)]
+    return [player_key, _run(fact.run_id)] if isinstance(fact, Expiry) else [player_key]
+
+
+def rested_on_by(fact: Fact, player_key: int | None) -> list[int]:
+    if player_key is None:
+        return []
+    if isinstance(fact, Start):
+        return [player_key, _DAYS_AND_RULESETS]
+    if isinstance(fact, DuelPart):
+        return [_request(fact)]
+    if isinstance(fact, Append | Judgement | Expiry):
+        # A verdict says who reached its boards first, so it must know of all who have.
+        boards = _boards(fact) if isinstance(fact, Judgement) else []
+        return [_erased(player_key), _run(fact.run_id), *boards]
+    return [player_key]
+
+
+def _erased(player_key: int) -> int:
+    return ~player_key
+
+
+def _request(part: DuelPart) -> int:
+    return int.from_bytes(part.request_hash[:8], signed=True)
+
+
+def _run(run_id: str) -> int:
+    return int(run_id[-12:], 16)  # Its random end.
+
+
+def _boards(fact: Append | Judgement) -> list[int]:
+    return [key_of(pair, board) - 2**63 for pair, board in fact.fingerprints.items()]

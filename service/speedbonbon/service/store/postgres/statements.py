@@ -1,0 +1,130 @@
+"""What a replica asks of PostgreSQL. Each is one round trip and one transaction."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from speedbonbon.service.ledger.facts import Outage
+from speedbonbon.service.store import fact_table
+from speedbonbon.service.store.committer import Command
+from speedbonbon.service.store.postgres.claims import rested_on_by, touched_by
+from speedbonbon.service.store.postgres.link import LEADER_LOCK, Connection, Link
+from speedbonbon.service.store.retention import Dropped
+
+_FACTS_AT_ONCE = 4096
+_LOG_BYTES_AT_ONCE = 16 * 2**20
+_QUIET_MS = 3000
+"""Replicas beat every second, so a longer silence means that none was serving."""
+
+
+class News(NamedTuple):
+    head: int
+    epoch: str
+    era: int
+    now_ms: int
+    rows: list[fact_table.Row]
+
+
+async def head_and_epoch(connection: Connection) -> tuple[int, str]:
+    [(head, epoch)] = await (
+        await connection.execute("SELECT seq, epoch FROM speedbonbon.head")
+    ).fetchall()
+    return head, epoch
+
+
+async def news(link: Link, after: int) -> News:
+    """The head and the next facts, as of one moment."""
+    rows = await link.query(
+        f"""
+        WITH state AS MATERIALIZED (
+            SELECT seq, epoch, era, speedbonbon.now_ms() FROM speedbonbon.head
+        )
+        SELECT state.*, next.seq, kind, run_id::text, player_key, request_key, body, log
+        FROM state LEFT JOIN (
+            SELECT *, sum(length(log)) OVER (ORDER BY seq) - coalesce(length(log), 0) AS before
+            FROM (
+                SELECT * FROM speedbonbon.facts WHERE seq > %s ORDER BY seq LIMIT {_FACTS_AT_ONCE}
+            ) some_facts
+        ) next ON coalesce(before, 0) < {_LOG_BYTES_AT_ONCE}
+        ORDER BY next.seq
+        """,
+        after,
+    )
+    head, epoch, era, now_ms = rows[0][:4]
+    return News(head, epoch, era, now_ms, [row[4:] for row in rows if row[4] is not None])
+
+
+async def commit(
+    link: Link, epoch: str, salt: bytes, group: Sequence[Command], doomed: list[int]
+) -> list[bool]:
+    """Whether each command was stored. `doomed` are deleted if any was."""
+    rests_on, rows = [], []
+    for number, command in enumerate(group, 1):
+        keys = []
+        for fact, log in command.facts:
+            _, *cells = fact_table.row_of(0, fact, log, salt)
+            keys += rested_on_by(fact, player_key := cells[2])
+            rows.append((number, *cells, _array(touched_by(fact, player_key))))
+        rests_on.append(_array(keys))
+    [(refused,)] = await link.query(
+        """
+        SELECT speedbonbon.commit_group(
+            %s, %b::bigint[], %b::text[], %b::int[], %b::smallint[], %b::text[]::uuid[],
+            %s::bigint[], %s::bigint[], %b::text[], %b::bytea[], %b::text[], %s::bigint[]
+        )
+        """,
+        epoch,
+        [command.seen for command in group],
+        rests_on,
+        *(_typed(column) for column in zip(*rows, strict=True)),
+        doomed,
+    )
+    return [number not in refused for number in range(1, len(group) + 1)]
+
+
+async def beat(link: Link, *, is_back: bool) -> bool:
+    """Note that we are alive, and tell whether we lead. The lead ends with this connection."""
+    [(_, leads)] = await link.query(
+        "SELECT speedbonbon.beat(%s, %s::smallint, %s::bigint), pg_try_advisory_lock(%s)",
+        is_back,
+        fact_table.KINDS[Outage],
+        _QUIET_MS,
+        LEADER_LOCK,
+    )
+    return bool(leads)
+
+
+async def end_era(link: Link, era: int, now_ms: int, step_ms: int) -> None:
+    """Only the first replica to notice a step records it. Nobody got the time that it skipped."""
+    _, kind, *_, body, _ = fact_table.row_of(0, Outage(now_ms - step_ms, now_ms), None, b"")
+    await link.query(
+        """
+        WITH ended AS (
+            UPDATE speedbonbon.head SET era = era + 1, seq = seq + %s, alive_ms = %s WHERE era = %s
+            RETURNING seq
+        )
+        INSERT INTO speedbonbon.facts (seq, kind, body) SELECT seq, %s, %s FROM ended WHERE %s
+        """,
+        *(int(step_ms > 0), now_ms, era, kind, body, step_ms > 0),
+    )
+
+
+async def drop(link: Link, dropped: Dropped) -> None:
+    if dropped.whole or dropped.logs:
+        await link.query(
+            """
+            WITH gone AS (DELETE FROM speedbonbon.facts WHERE seq = ANY (%s::bigint[]))
+            UPDATE speedbonbon.facts SET log = NULL WHERE seq = ANY (%s::bigint[])
+            """,
+            dropped.whole,
+            dropped.logs,
+        )
+
+
+def _array(numbers: list[int]) -> str:
+    # As text, because PostgreSQL has no array of arrays of different lengths.
+    return "{" + ",".join(map(str, numbers)) + "}"
+
+
+def _typed(column: tuple[object, ...]) -> list[object] | None:
+    """psycopg cannot tell the type of a list of nothing but None, and `unnest` pads with nulls."""
+    return list(column) if any(cell is not None for cell in column) else None
