@@ -2,12 +2,14 @@
 
 import time
 
+import msgspec
+
 from speedbonbon.replays.analysis.reverify import reverify
 from speedbonbon.replays.analysis.snapshot import run_files
-from speedbonbon.replays.fairplay.policy import MachineRhythm, Policy
+from speedbonbon.replays.fairplay.policy import Policy
 
 # Under the policy that judged the runs, no signal would have to be weighed.
-TRIAL = Policy(machine_rhythm=MachineRhythm(threshold=0.15))
+TRIAL = msgspec.convert({"machine_rhythm": {"threshold": 0.15}}, Policy)
 
 
 def reverify_runs_a_second(archive_folder) -> float:

@@ -13,7 +13,7 @@ from speedbonbon.engine.board import PLACEMENTS
 from speedbonbon.engine.computer import Level, best_placements
 from speedbonbon.engine.history import views_after
 from speedbonbon.replays.advice import advice_after
-from speedbonbon.replays.fairplay.agreement import advice_agreement
+from speedbonbon.replays.fairplay.signals.advice_agreement import advice_agreement
 from speedbonbon.replays.log import decode, encode
 from speedbonbon.replays.verifier import IMPLEMENTATION
 from tests.replays.duels.matches import share_won

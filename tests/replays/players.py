@@ -10,7 +10,7 @@ from speedbonbon.engine import CLASSIC_1, Mode, search_board
 from speedbonbon.engine.computer import Level, View, choose
 from speedbonbon.engine.computer.view import MAX_PAIRS_SEEN, Upcoming
 from speedbonbon.engine.planes import to_planes
-from speedbonbon.replays.fairplay.agreement import agreement_in
+from speedbonbon.replays.fairplay.signals.advice_agreement import agreement_in
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.recorder import Recorder
 from speedbonbon.replays.simulated import choose_placement

@@ -71,6 +71,11 @@ class ReviewServiceStub:
                 request_serializer=speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsRequest.SerializeToString,
                 response_deserializer=speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsResponse.FromString,
                 _registered_method=True)
+        self.ListSignals = channel.unary_unary(
+                '/speedbonbon.v1.ReviewService/ListSignals',
+                request_serializer=speedbonbon_dot_v1_dot_review__pb2.ListSignalsRequest.SerializeToString,
+                response_deserializer=speedbonbon_dot_v1_dot_review__pb2.ListSignalsResponse.FromString,
+                _registered_method=True)
         self.ListDecisions = channel.unary_unary(
                 '/speedbonbon.v1.ReviewService/ListDecisions',
                 request_serializer=speedbonbon_dot_v1_dot_review__pb2.ListDecisionsRequest.SerializeToString,
@@ -131,6 +136,13 @@ class ReviewServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ListSignals(self, request, context):
+        """The signals that a case can name, with this server's rules.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def ListDecisions(self, request, context):
         """The audit log, newest first.
         """
@@ -175,6 +187,11 @@ def add_ReviewServiceServicer_to_server(servicer, server):
                     servicer.RejudgeRuns,
                     request_deserializer=speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsRequest.FromString,
                     response_serializer=speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsResponse.SerializeToString,
+            ),
+            'ListSignals': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListSignals,
+                    request_deserializer=speedbonbon_dot_v1_dot_review__pb2.ListSignalsRequest.FromString,
+                    response_serializer=speedbonbon_dot_v1_dot_review__pb2.ListSignalsResponse.SerializeToString,
             ),
             'ListDecisions': grpc.unary_unary_rpc_method_handler(
                     servicer.ListDecisions,
@@ -373,6 +390,33 @@ class ReviewService:
             '/speedbonbon.v1.ReviewService/RejudgeRuns',
             speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsRequest.SerializeToString,
             speedbonbon_dot_v1_dot_review__pb2.RejudgeRunsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListSignals(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/speedbonbon.v1.ReviewService/ListSignals',
+            speedbonbon_dot_v1_dot_review__pb2.ListSignalsRequest.SerializeToString,
+            speedbonbon_dot_v1_dot_review__pb2.ListSignalsResponse.FromString,
             options,
             channel_credentials,
             insecure,

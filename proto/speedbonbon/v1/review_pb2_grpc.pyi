@@ -49,6 +49,8 @@ class ReviewServiceStub:
     """
     RejudgeRuns: _grpc.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]
     """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
+    ListSignals: _grpc.UnaryUnaryMultiCallable[_review_pb2.ListSignalsRequest, _review_pb2.ListSignalsResponse]
+    """The signals that a case can name, with this server's rules."""
     ListDecisions: _grpc.UnaryUnaryMultiCallable[_review_pb2.ListDecisionsRequest, _review_pb2.ListDecisionsResponse]
     """The audit log, newest first."""
 
@@ -73,6 +75,8 @@ class ReviewServiceAsyncStub(ReviewServiceStub):
     """
     RejudgeRuns: _aio.UnaryUnaryMultiCallable[_review_pb2.RejudgeRunsRequest, _review_pb2.RejudgeRunsResponse]  # type: ignore[assignment]
     """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
+    ListSignals: _aio.UnaryUnaryMultiCallable[_review_pb2.ListSignalsRequest, _review_pb2.ListSignalsResponse]  # type: ignore[assignment]
+    """The signals that a case can name, with this server's rules."""
     ListDecisions: _aio.UnaryUnaryMultiCallable[_review_pb2.ListDecisionsRequest, _review_pb2.ListDecisionsResponse]  # type: ignore[assignment]
     """The audit log, newest first."""
 
@@ -136,6 +140,14 @@ class ReviewServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_review_pb2.RejudgeRunsResponse, _abc.Awaitable[_review_pb2.RejudgeRunsResponse]]:
         """Judges runs again, under today's engine and policy. A verdict stays; a new one stands beside it."""
+
+    @_abc_1.abstractmethod
+    def ListSignals(
+        self,
+        request: _review_pb2.ListSignalsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_review_pb2.ListSignalsResponse, _abc.Awaitable[_review_pb2.ListSignalsResponse]]:
+        """The signals that a case can name, with this server's rules."""
 
     @_abc_1.abstractmethod
     def ListDecisions(

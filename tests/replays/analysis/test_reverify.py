@@ -1,16 +1,17 @@
+import msgspec
 import pytest
 
 from speedbonbon.replays import Reason
 from speedbonbon.replays.analysis.reverify import reverify
 from speedbonbon.replays.analysis.snapshot import run_files
-from speedbonbon.replays.fairplay.policy import InhumanSpeed, MachineRhythm, Policy, SlowMotion
-from speedbonbon.replays.fairplay.signals import Consequence, Flag, Signal
+from speedbonbon.replays.fairplay.flags import Consequence, Flag
+from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.rhythms import Fixed
 from tests.replays.archive.rows import archived, game, put
 
-TRIAL = Policy(slow_motion=SlowMotion(threshold=0.1))
+TRIAL = msgspec.convert({"slow_motion": {"threshold": 0.1}}, Policy)
 NO_RESULT = dict.fromkeys(("score", "pairs", "longest_chain", "play_ms"))
-CLOCK_HOLD = (Flag(Signal.SERVER_CLOCK, Consequence.HOLD, 9, ""),)
+CLOCK_HOLD = (Flag("server_clock", Consequence.HOLD, 9, ""),)
 
 
 @pytest.fixture
@@ -29,11 +30,11 @@ def changes(folder, writer):
 
 def test_a_trial_policy_weighs_the_stored_measurements(changes):
     assert changes(
-        archived(1, measured={Signal.SLOW_MOTION: 0.1}),
-        archived(2, measured={Signal.SLOW_MOTION: 0.09}),
-        archived(3, measured={Signal.SLOW_MOTION: 0.2}, eligible=False),
-        archived(4, measured={Signal.SEED_SHOPPING: 99}),
-        archived(5, measured={Signal.MACHINE_RHYTHM: 0.2}, status="held"),
+        archived(1, measured={"slow_motion": 0.1}),
+        archived(2, measured={"slow_motion": 0.09}),
+        archived(3, measured={"slow_motion": 0.2}, eligible=False),
+        archived(4, measured={"seed_shopping": 99}),
+        archived(5, measured={"machine_rhythm": 0.2}, status="held"),
         jobs=2,
     ) == {"run-1": ("held", None, ["slow_motion"]), "run-5": ("verified", None, [])}
 
@@ -43,7 +44,7 @@ def test_what_only_the_server_could_see_stays(changes):
         archived(1, status="rejected", reason=Reason.FASTER_THAN_CLOCK, **NO_RESULT),
         archived(2, status="rejected", reason=Reason.NOT_DEALT, **NO_RESULT),
         archived(3, status="held", flags=CLOCK_HOLD),
-        archived(4, status="held", measured={Signal.FAST_FORWARD: 60}, policy="0-old"),
+        archived(4, status="held", measured={"fast_forward": 60}, policy="0-old"),
     )
 
 
@@ -62,7 +63,7 @@ def test_an_engine_that_judged_otherwise_is_corrected(changes):
 
 
 def test_signals_of_another_version_are_measured_again(changes):
-    steady, unsteady = game(rhythm=Fixed()), {Signal.MACHINE_RHYTHM: 0.5}
+    steady, unsteady = game(rhythm=Fixed()), {"machine_rhythm": 0.5}
     assert changes(
         archived(1, steady, measured=unsteady, policy="0-old"),
         archived(2, steady, measured=unsteady),
@@ -74,10 +75,12 @@ def test_a_policy_can_turn_a_rejection_for_speed_into_a_hold(changes):
         1, game(rhythm=Fixed(10)), status="rejected", reason=Reason.INHUMAN_SPEED, **NO_RESULT
     )
     assert not changes(run)
-    lenient = Policy(InhumanSpeed(action="hold"), MachineRhythm(action="record"))
+    lenient = msgspec.convert(
+        {"inhuman_speed": {"action": "hold"}, "machine_rhythm": {"action": "record"}}, Policy
+    )
     assert changes(run, policy=lenient) == {"run-1": ("held", None, ["inhuman_speed"])}
 
 
 def test_rounding_changes_nothing_under_the_same_policy(changes):
-    run = archived(1, measured={Signal.SLOW_MOTION: Policy().slow_motion.threshold})
+    run = archived(1, measured={"slow_motion": Policy().slow_motion.threshold})
     assert not changes(run, policy=Policy())

@@ -2,8 +2,8 @@ import pytest
 
 from speedbonbon.engine import CLASSIC_1, Game, Mode, Placement, Ruleset
 from speedbonbon.engine.computer import SEARCHES_ON_KERNEL, Level
-from speedbonbon.replays.fairplay import agreement
-from speedbonbon.replays.fairplay.agreement import (
+from speedbonbon.replays.fairplay.signals import advice_agreement as agreement
+from speedbonbon.replays.fairplay.signals.advice_agreement import (
     MOST_EXAMINED_PAIRS,
     advice_agreement,
     examined_pairs,

@@ -5,7 +5,12 @@ import pytest
 
 from speedbonbon.engine import CLASSIC_1, Placement, search_board
 from speedbonbon.engine.search import encode_line
-from speedbonbon.replays.fairplay.copying import CHECKPOINTS, Sighting, copied_daily, fingerprints
+from speedbonbon.replays.fairplay.signals.copied_daily import (
+    CHECKPOINTS,
+    Sighting,
+    copied_daily,
+    fingerprints,
+)
 from tests.catalogue import hands, minds
 from tests.engine.human_games import read_stretches
 from tests.replays.fairplay.games import person, played, trace_of

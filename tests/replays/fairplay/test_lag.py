@@ -2,8 +2,10 @@
 
 import pytest
 
-from speedbonbon.replays.fairplay.lag import Receipt, fast_forward, slow_motion
+from speedbonbon.replays.fairplay.played_run import Receipt
 from speedbonbon.replays.fairplay.policy import Policy
+from speedbonbon.replays.fairplay.signals.fast_forward import fast_forward
+from speedbonbon.replays.fairplay.signals.slow_motion import slow_motion
 
 REAL_MS = {
     ".": 1000,

@@ -7,14 +7,21 @@ from hypothesis import strategies as st
 
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays import LogKind
-from speedbonbon.replays.fairplay.pace import fastest_stretch, measure_pace
+from speedbonbon.replays.fairplay.played_run import PlayedRun
 from speedbonbon.replays.fairplay.policy import Policy
-from speedbonbon.replays.fairplay.rhythm import steadiest_stretch
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import measure
+from speedbonbon.replays.fairplay.signals.inhuman_speed import fastest_stretch
+from speedbonbon.replays.fairplay.signals.machine_rhythm import steadiest_stretch
 from speedbonbon.replays.trace import TRACE_DTYPE
 from tests.catalogue import hands
 from tests.replays.fairplay.games import person, played, trace_of
 
 with_both_logs = pytest.mark.parametrize("kind", LogKind, ids=lambda kind: kind.name)
+
+
+def measure_pace(trace):
+    return measure(PlayedRun(None, None, b"", b"", trace), Stage.LOG)
 
 
 def flags_of(hand, **options):

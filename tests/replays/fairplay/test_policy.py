@@ -1,8 +1,10 @@
+import pickle
+
 import msgspec
 import pytest
 
 from speedbonbon.replays.fairplay.policy import Policy
-from speedbonbon.replays.fairplay.shopping import seed_shopping
+from speedbonbon.replays.fairplay.signals.seed_shopping import seed_shopping
 
 
 @pytest.mark.parametrize(
@@ -27,3 +29,12 @@ def test_shopping_is_starts_for_each_run_played():
     assert seed_shopping(started=19, played=1).value == 10
     assert seed_shopping(started=19, played=19).value == 1
     assert seed_shopping(started=4, played=0) is None
+
+
+def test_the_default_policy_keeps_the_id_that_stored_verdicts_have():
+    assert Policy().fingerprint() == "1-406a2dac"
+
+
+def test_a_policy_reaches_another_process_whole():
+    changed = msgspec.convert({"slow_motion": {"threshold": 0.5, "action": "record"}}, Policy)
+    assert pickle.loads(pickle.dumps(changed)) == changed

@@ -4,11 +4,11 @@ import pytest
 
 from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level
+from speedbonbon.replays.fairplay.signals import advice_agreement
 from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import Client
 from speedbonbon.service.ledger.facts import Status
-from speedbonbon.service.runs import judging as referee
 from speedbonbon.service.runs.judging import SCREENED_RANKS
 from speedbonbon.service.server import chores as housekeeping
 from speedbonbon.v1.replay_pb2 import Verdict
@@ -213,7 +213,7 @@ def test_approving_what_is_not_held_is_no_shield(server):
 
 def test_runs_that_ranked_under_the_python_engine_are_screened_later(server, monkeypatch):
     monkeypatch.setattr(housekeeping, "FALLBACK_CAUSE", "no compiler")
-    monkeypatch.setattr(referee, "advice_agreement", lambda *_: None)
+    monkeypatch.setattr(advice_agreement, "advice_agreement", lambda *_: None)
     server.do_chores()
     assert server.play(pairs=100, level=Level.STRONG).standing == Run.RANKED
     monkeypatch.undo()

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from typing import Final, NamedTuple
 
-from msgspec.structs import asdict
-
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.archive.columns import log_as_judged, meets_sql
-from speedbonbon.replays.fairplay.agreement import advice_agreement
-from speedbonbon.replays.fairplay.pace import measure_pace
+from speedbonbon.replays.fairplay.flags import Consequence
+from speedbonbon.replays.fairplay.played_run import PlayedRun
 from speedbonbon.replays.fairplay.policy import SIGNALS_VERSION, Policy, Rule
-from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import SIGNALS, measure, signals_of
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.replays.verifier import verify
 
@@ -19,8 +18,7 @@ MODES: Final = {mode.value: mode for mode in Mode}
 
 _SAME_SIGNALS = f"{SIGNALS_VERSION}-"
 _SERVER_REASONS = (Reason.FASTER_THAN_CLOCK, Reason.NOT_DEALT)
-_SERVER_HOLDS = (Signal.SERVER_CLOCK, Signal.RETURNED_ATTEMPT)
-_LOG_SIGNALS = (Signal.INHUMAN_SPEED, Signal.MACHINE_RHYTHM, Signal.ADVICE_AGREEMENT)
+_SERVER_HOLDS = [name for name, signal in SIGNALS.items() if signal.rule is None]
 
 
 class Outcome(NamedTuple):
@@ -103,7 +101,7 @@ class Rejudge:
 
 
 def _acting_rules(policy: Policy) -> dict[str, Rule]:
-    return {name: rule for name, rule in asdict(policy).items() if rule.action != "record"}
+    return {name: rule for name, rule in policy.rules().items() if rule.action != "record"}
 
 
 def _measured_again(
@@ -112,9 +110,9 @@ def _measured_again(
     """The signals that need the server keep their values."""
     trace = bytearray()
     verify(ruleset, mode, seed, log, trace=trace)
-    found = measure_pace(trace)
-    measured = {signal: value for signal, value in stored.items() if signal not in _LOG_SIGNALS}
-    # The server compares only the top of the boards with the advice, which takes long.
-    if stored.get(Signal.ADVICE_AGREEMENT) is not None:
-        found += filter(None, [advice_agreement(ruleset, mode, seed, log)])
-    return measured | {measurement.signal: measurement.value for measurement in found}
+    # The server takes the costly signals only at the top of the boards.
+    was_screened = any(stored.get(signal.name) is not None for signal in signals_of(Stage.TOP))
+    stages = (Stage.LOG, Stage.TOP) if was_screened else (Stage.LOG,)
+    found = measure(PlayedRun(ruleset, mode, seed, log, trace), *stages)
+    outdated = dict.fromkeys(signal.name for signal in signals_of(*stages))
+    return {**stored, **outdated} | {each.signal: each.value for each in found}

@@ -24,9 +24,7 @@ def report(db: DuckDBPyConnection, policy: Policy) -> str:
         totals="".join(_totals(db)),
         play="".join([*_scores(db), _chain_lengths(db), _survival(db), _rejections(db)]),
         policy=policy.fingerprint(),
-        signals="".join(
-            _signal(db, signal, getattr(policy, signal)) for signal in policy.__struct_fields__
-        ),
+        signals="".join(_signal(db, signal, rule) for signal, rule in policy.rules().items()),
         best_runs=_best_runs(db),
     )
 

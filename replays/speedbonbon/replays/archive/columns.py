@@ -9,8 +9,8 @@ import msgspec
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.archive.layout import Table
+from speedbonbon.replays.fairplay.flags import Flag
 from speedbonbon.replays.fairplay.policy import Policy, Rule
-from speedbonbon.replays.fairplay.signals import Flag, Signal
 from speedbonbon.replays.log import without_keys
 from speedbonbon.replays.verdict import Reason
 
@@ -69,7 +69,7 @@ class RunRow(msgspec.Struct, kw_only=True, gc=False):
     ripened: _OptionalInteger = None
     all_clears: _OptionalInteger = None
 
-    measured: Annotated[Mapping[Signal, float], _MEASURED]
+    measured: Annotated[Mapping[str, float], _MEASURED]
     flags: Annotated[tuple[Flag, ...], f"{_FLAG}[]"]
     log_kind: _OptionalText
     seed: _OptionalText

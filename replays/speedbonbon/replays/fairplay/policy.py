@@ -2,85 +2,69 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 import msgspec
 
-from speedbonbon.replays.fairplay.signals import Consequence, Flag, Measurement
+from speedbonbon.replays.fairplay.flags import Consequence, Flag, Measurement
+from speedbonbon.replays.fairplay.signal import DefaultRule
+from speedbonbon.replays.fairplay.signals import SIGNALS
 
 SIGNALS_VERSION = 1
 """Part of a policy's id. It goes up when a signal comes to measure something else."""
 
-_Threshold = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
-
 
 class Rule(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A statistic can be wrong about a person, so it may hold a run but never reject it."""
+    low_is_suspect: ClassVar[bool]
 
-    low_is_suspect: ClassVar[bool] = False
-
-    threshold: _Threshold
-    action: Literal["record", "hold"] = "hold"
+    threshold: float
+    action: str
 
     def is_met_by(self, value: float) -> bool:
         return value < self.threshold if self.low_is_suspect else value >= self.threshold
 
 
-class InhumanSpeed(Rule, frozen=True):
-    low_is_suspect = True
-
-    # Only what is impossible may reject, so this can be lowered but not raised.
-    threshold: Annotated[float, msgspec.Meta(ge=0, le=30)] = 30
-    action: Literal["record", "hold", "reject"] = "reject"  # type: ignore[assignment]
-
-
-class MachineRhythm(Rule, frozen=True):
-    low_is_suspect = True
-
-    threshold: _Threshold = 0.14
-
-
-class SlowMotion(Rule, frozen=True):
-    threshold: _Threshold = 0.4
+def _field(name: str, default: DefaultRule) -> tuple[str, type, Rule]:
+    """A signal's field of the policy. Its type tells the settings what they may choose."""
+    least, most = default.valid
+    actions = tuple(action.value for action in Consequence if action in default.actions)
+    fields: list[Any] = [
+        ("threshold", Annotated[float, msgspec.Meta(ge=least, le=most)], default.threshold),
+        ("action", Literal[actions], default.actions[0].value),
+    ]
+    namespace = {"low_is_suspect": default.low_is_suspect}
+    rule: Any = msgspec.defstruct(name, fields, bases=(Rule,), namespace=namespace)
+    return name, rule, rule()
 
 
-class FastForward(Rule, frozen=True):
-    threshold: _Threshold = 5
+if TYPE_CHECKING:
+    _Rules = msgspec.Struct
+else:
+    _Rules = msgspec.defstruct(
+        "_Rules", [_field(name, signal.rule) for name, signal in SIGNALS.items() if signal.rule]
+    )
 
 
-class CopiedDaily(Rule, frozen=True):
-    threshold: _Threshold = 2
+class Policy(_Rules, frozen=True, forbid_unknown_fields=True):
+    """A rule for each signal that has one, under that signal's name."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The rules' types are made at import, so another process cannot find them by name.
+        return msgspec.convert, (msgspec.to_builtins(self), Policy)
 
-class AdviceAgreement(Rule, frozen=True):
-    threshold: _Threshold = 0.65
-
-
-class SeedShopping(Rule, frozen=True):
-    threshold: _Threshold = 10
-    action: Literal["record"] = "record"
-
-
-class Policy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """A rule for each `Signal` that measures, under that signal's name."""
-
-    inhuman_speed: InhumanSpeed = InhumanSpeed()
-    machine_rhythm: MachineRhythm = MachineRhythm()
-    slow_motion: SlowMotion = SlowMotion()
-    fast_forward: FastForward = FastForward()
-    copied_daily: CopiedDaily = CopiedDaily()
-    advice_agreement: AdviceAgreement = AdviceAgreement()
-    seed_shopping: SeedShopping = SeedShopping()
+    def rules(self) -> dict[str, Rule]:
+        return msgspec.structs.asdict(self)
 
     def fingerprint(self) -> str:
         """Stored with each verdict, to tell which policy gave it."""
-        rules = [(rule.action, float(rule.threshold)) for rule in msgspec.structs.astuple(self)]
+        rules = [(rule.action, float(rule.threshold)) for rule in self.rules().values()]
         return f"{SIGNALS_VERSION}-{hashlib.sha256(repr(rules).encode()).hexdigest()[:8]}"
 
     def flags(self, measurements: Iterable[Measurement]) -> list[Flag]:
         flags = []
         for signal, value, evidence, other_run_id in measurements:
-            rule: Rule = getattr(self, signal)
-            if rule.is_met_by(value):
-                flags.append(Flag(signal, Consequence(rule.action), value, evidence, other_run_id))
+            rule: Rule | None = getattr(self, signal, None)
+            if rule is None or rule.is_met_by(value):
+                action = Consequence(rule.action) if rule else Consequence.HOLD
+                flags.append(Flag(signal, action, value, evidence, other_run_id))
         return flags

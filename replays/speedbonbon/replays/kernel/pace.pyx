@@ -1,12 +1,12 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True
-"""The arithmetic of `fairplay/pace.py` and `fairplay/rhythm.py`, which every submit pays for."""
+"""The arithmetic of `inhuman_speed` and `machine_rhythm`, which every submit pays for."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport INFINITY, fabs, log1p, sqrt
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
-from speedbonbon.replays.fairplay import rhythm
+from speedbonbon.replays.fairplay.signals import machine_rhythm as rhythm
 from speedbonbon.replays.trace_record import RECORD_BYTES, TimedBy
 
 

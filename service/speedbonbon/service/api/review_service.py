@@ -2,6 +2,10 @@
 
 import msgspec
 
+from speedbonbon.replays.fairplay.flags import Consequence
+from speedbonbon.replays.fairplay.policy import Rule
+from speedbonbon.replays.fairplay.signal import Signal
+from speedbonbon.replays.fairplay.signals import SIGNALS
 from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import part_as_run
 from speedbonbon.service.api.messages import numbers, timestamp, verdict_of
@@ -36,6 +40,7 @@ class ReviewService:
             "UnbanPlayer": for_roles(self.unban_player, Role.MODERATOR),
             "ErasePlayer": for_roles(self.erase_player, Role.MODERATOR),
             "RejudgeRuns": for_roles(self.rejudge_runs, Role.MODERATOR),
+            "ListSignals": for_roles(self.list_signals, Role.MODERATOR),
             "ListDecisions": for_roles(self.list_decisions, Role.MODERATOR),
         }
 
@@ -126,6 +131,12 @@ class ReviewService:
         is_last = len(found) < _REJUDGED_AT_ONCE
         return [run_id for _, run_id in found], "" if is_last else number_token(scope, found[-1][0])
 
+    async def list_signals(self, _: Caller, __: object) -> pb.ListSignalsResponse:
+        rules = self._app.settings.policy.rules()
+        return pb.ListSignalsResponse(
+            signals=[_signal_message(signal, rules.get(name)) for name, signal in SIGNALS.items()]
+        )
+
     async def list_decisions(
         self, _: Caller, request: pb.ListDecisionsRequest
     ) -> pb.ListDecisionsResponse:
@@ -156,11 +167,24 @@ class ReviewService:
         return pb.Case(
             run=message,
             flags=[pb.Flag(**msgspec.structs.asdict(flag)) for flag in rulings.flags_on(judgement)],
-            measurements={str(signal): value for signal, value in judgement.measured.items()},
+            measurements=judgement.measured,
             policy=judgement.policy,
             engine_version=judgement.engine_version,
             player_banned=standings.is_banned(judgement.player_id),
         )
+
+
+def _signal_message(signal: Signal, rule: Rule | None) -> pb.Signal:
+    words = {"en": signal.english, "de": signal.german}
+    return pb.Signal(
+        name=signal.name,
+        titles={language: each.title for language, each in words.items()},
+        meanings={language: each.meaning for language, each in words.items()},
+        unit=signal.unit,
+        threshold=rule.threshold if rule else None,
+        low_is_suspect=bool(rule and rule.low_is_suspect),
+        action=rule.action if rule else Consequence.HOLD,
+    )
 
 
 def _decision_message(decision: Decision | Erasure) -> pb.Decision:

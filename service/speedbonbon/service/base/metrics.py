@@ -8,7 +8,8 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Info
 
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.replays.fairplay.flags import Consequence
+from speedbonbon.replays.fairplay.signals import SIGNALS
 from speedbonbon.replays.verdict import DUEL_ONLY_REASONS, Reason
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.base.version_labels import VersionLabels
@@ -47,7 +48,7 @@ class Metrics:
         self.queue_depth = self._gauge("queue_depth", "Work waiting or under way.", "queue")
 
         self._flags = self._counter("flags", "Signals past their threshold.", "signal", "action")
-        for signal, action in itertools.product(Signal, Consequence):
+        for signal, action in itertools.product(SIGNALS, Consequence):
             self._flags.labels(signal, action)
 
         by_client = self._counter(

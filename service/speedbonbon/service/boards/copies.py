@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator, Collection, Mapping
 from datetime import date
 
-from speedbonbon.replays.fairplay.copying import Sighting
+from speedbonbon.replays.fairplay.played_run import Sighting
 
 
 class FirstSightings:

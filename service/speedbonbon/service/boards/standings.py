@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Protocol
 
-from speedbonbon.replays.fairplay.signals import Flag
+from speedbonbon.replays.fairplay.flags import Flag
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judgement, Status
 
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from speedbonbon.replays.duels import DuelRejection, DuelReplay, DuelResult, verify_duel
-from speedbonbon.replays.fairplay.agreement import advice_agreement
-from speedbonbon.replays.fairplay.pace import measure_pace
+from speedbonbon.replays.fairplay.flags import Flag
+from speedbonbon.replays.fairplay.played_run import PlayedRun
 from speedbonbon.replays.fairplay.policy import Policy
-from speedbonbon.replays.fairplay.signals import Flag
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import measure
 from speedbonbon.replays.files.replays import Replay, read_replays, verdict_record
 from speedbonbon.replays.files.rulesets import load_rulesets
 from speedbonbon.replays.files.text import printable
@@ -72,10 +73,8 @@ def _examine_run(replay: Replay) -> tuple[Result | Rejection, list[Flag]]:
     )
     if isinstance(verdict, Rejection):
         return verdict, []
-    measurements = measure_pace(trace)
-    if agreement := advice_agreement(replay.ruleset, replay.mode, replay.seed, replay.log):
-        measurements.append(agreement)
-    return verdict, Policy().flags(measurements)
+    run = PlayedRun(replay.ruleset, replay.mode, replay.seed, replay.log, trace)
+    return verdict, Policy().flags(measure(run, Stage.LOG, Stage.TOP))
 
 
 def _as_json(replay: Replay | DuelReplay, verdict: _Verdict, flags: Sequence[Flag]) -> str:

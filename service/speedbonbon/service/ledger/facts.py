@@ -12,7 +12,7 @@ from speedbonbon.engine.duel import HouseRules
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode, Contestant, SetLogs
 from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult, as_run
-from speedbonbon.replays.fairplay.signals import Flag, Signal
+from speedbonbon.replays.fairplay.flags import Flag
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.evidence import Evidence
@@ -92,7 +92,7 @@ class Judgement(_Record, frozen=True):
     """Judged again without its claim, and without its keys if they were wrong."""
     first_attempt: bool = False
     witnessed: bool = False
-    measured: dict[Signal, float] = {}
+    measured: dict[str, float] = {}
     flags: tuple[Flag, ...] = ()
     fingerprints: dict[int, int] = {}
     """A daily's board hashes, by pair."""

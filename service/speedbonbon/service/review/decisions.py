@@ -2,7 +2,9 @@
 
 import asyncio
 
-from speedbonbon.replays.fairplay.signals import Consequence, Signal
+from speedbonbon.replays.fairplay.flags import Consequence
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import signals_of
 from speedbonbon.service.base.errors import FailedPrecondition, check_size
 from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.index import Entry, unpack
@@ -140,13 +142,13 @@ class Decisions:
         run, judgement = await self._runs.judged(run_id)
         rulings = self._projections.standings.rulings(run_id)
         judgement = revision or rulings.revision or judgement
-        if rulings.screening or Signal.ADVICE_AGREEMENT in judgement.measured:
+        if rulings.screening or any(s.name in judgement.measured for s in signals_of(Stage.TOP)):
             return False
         log = await self._ledger.log(run_id)
-        agreement = log and await self._referee.screen(run.start, log)
-        if not agreement:
+        found = await self._referee.screen(run.start, log) if log else []
+        if not found:
             return False
-        flags = tuple(self._referee.judge.policy.flags([agreement]))
+        flags = tuple(self._referee.judge.policy.flags(found))
         held = any(flag.action is Consequence.HOLD for flag in flags)
         await self._ledger.decide(
             Decision(
@@ -155,7 +157,7 @@ class Decisions:
                 self._ledger.now().wall_ms,
                 moderator="",
                 run_id=run_id,
-                note=agreement.evidence,
+                note=" ".join(measurement.evidence for measurement in found),
                 flags=flags,
             )
         )

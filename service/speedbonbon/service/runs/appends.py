@@ -3,7 +3,7 @@
 from collections import OrderedDict
 
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.fairplay.copying import CHECKPOINTS, fingerprints
+from speedbonbon.replays.fairplay.signals.copied_daily import CHECKPOINTS, fingerprints
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, Unavailable
@@ -11,8 +11,9 @@ from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.base.replaying import Replayer, check_log_size
 from speedbonbon.service.ledger.facts import Append, StoredRun
 from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.runs.clock_check import faster_than_clock, ms_until_possible
 from speedbonbon.service.runs.progress import Tape, Trial
-from speedbonbon.service.runs.verdict import is_surely_too_fast, ms_until_possible, past_the_deal
+from speedbonbon.service.runs.verdict import past_the_deal
 
 _CACHE_BYTES = 256 * 2**20
 
@@ -129,11 +130,11 @@ def _check(tape: Tape, trial: Trial, received: Instant) -> None:
         raise InvalidArgument(
             "NO_FINAL_LOCK", "An append must end with a lock.", committed_size=size
         )
-    if is_surely_too_fast(verifier.last_lock_ms, start, received):
+    if faster_than_clock(verifier.last_lock_ms, start.started, received):
         raise Unavailable(
             "AHEAD_OF_CLOCK",
             "These moves are ahead of the server's clock. Send them again later.",
-            retry_ms=ms_until_possible(verifier.last_lock_ms, start, received),
+            retry_ms=ms_until_possible(verifier.last_lock_ms, start.started, received),
             committed_size=size,
         )
 

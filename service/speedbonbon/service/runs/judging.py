@@ -2,10 +2,12 @@
 
 import functools
 
-from speedbonbon.replays.fairplay.agreement import advice_agreement
-from speedbonbon.replays.fairplay.copying import Sighting, copied_daily
-from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.fairplay.flags import Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import measure, signals_of
 from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.replays.verifier import verify
 from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.boards.copies import Turns
 from speedbonbon.service.boards.index import Entry
@@ -47,20 +49,25 @@ class Referee:
         examined = await self._examine(submission)
         if isinstance(examined.outcome, Rejection) or earlier.result is None:
             return await self._with_copies(submission, examined)
-        # These two depend on the other runs of that time, so they cannot be taken again.
+        # These depend on the other runs of that time, so they cannot be taken again.
         taken = {measurement.signal for measurement in examined.measurements}
-        for signal in {Signal.COPIED_DAILY, Signal.ADVICE_AGREEMENT} - taken:
+        for signal in {each.name for each in signals_of(Stage.TOP, Stage.OTHER_RUNS)} - taken:
             if (value := earlier.measured.get(signal)) is not None:
-                flag = next((flag for flag in earlier.flags if flag.signal is signal), None)
+                flag = next((flag for flag in earlier.flags if flag.signal == signal), None)
                 told = (flag.evidence, flag.other_run_id) if flag else ("As at the verdict.", "")
                 examined.measurements.append(Measurement(signal, value, *told))
         return self.judge.verdict(submission, examined)
 
-    async def screen(self, start: Start, log: bytes) -> Measurement | None:
-        """Compare a run with the computer's advice."""
-        ruleset = self._replayer.ruleset(start.ruleset)
-        compare = functools.partial(advice_agreement, ruleset, start.mode, start.seed, log)
-        return await self._replayer.screenings.run(compare)
+    async def screen(self, start: Start, log: bytes) -> list[Measurement]:
+        """Take the costly signals of a stored run."""
+        game = self._replayer.ruleset(start.ruleset), start.mode, start.seed, log
+
+        def replay_and_measure() -> list[Measurement]:
+            trace = bytearray()
+            verify(*game, trace=trace)
+            return measure(PlayedRun(*game, trace), Stage.TOP)
+
+        return await self._replayer.screenings.run(replay_and_measure)
 
     async def _examine(self, submission: Submission) -> Examined:
         start, log = submission.start, submission.log
@@ -72,9 +79,8 @@ class Referee:
             isinstance(examined.outcome, Result)
             and can_rank(submission)
             and await self._enters_the_top(start, examined.outcome)
-            and (agreement := await self.screen(start, log))
         ):
-            examined.measurements.append(agreement)
+            examined.measurements.extend(await self.screen(start, log))
         return examined
 
     async def _enters_the_top(self, start: Start, result: Result) -> bool:
@@ -89,8 +95,8 @@ class Referee:
     async def _with_copies(self, submission: Submission, examined: Examined) -> Judgement:
         start = submission.start
         await self._projections.catch_up()
-        first_seen = self._projections.sightings.look_up(start.day, examined.fingerprints)
-        run = Sighting(start.player_id, start.run_id, start.witnessed)
-        if copied := copied_daily(run, first_seen):
-            examined.measurements.append(copied)
+        if played := examined.played:
+            sightings = self._projections.sightings
+            played.first_seen = sightings.look_up(start.day, examined.fingerprints)
+            examined.measurements.extend(measure(played, Stage.OTHER_RUNS))
         return self.judge.verdict(submission, examined)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from speedbonbon.engine.generators import SeededSource
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.deal import Deal, deal_after, deal_of
-from speedbonbon.replays.fairplay.lag import Receipt
+from speedbonbon.replays.fairplay.played_run import Receipt
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import Verifier
 from speedbonbon.service.base.clock import Instant, steady_elapsed_ms

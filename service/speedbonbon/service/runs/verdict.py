@@ -6,21 +6,19 @@ from typing import NamedTuple
 
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.fairplay.copying import fingerprints
-from speedbonbon.replays.fairplay.lag import Receipt, measure_lag
-from speedbonbon.replays.fairplay.pace import measure_pace
+from speedbonbon.replays.fairplay.flags import Consequence, Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun, Receipt
 from speedbonbon.replays.fairplay.policy import Policy
-from speedbonbon.replays.fairplay.shopping import seed_shopping
-from speedbonbon.replays.fairplay.signals import Consequence, Flag, Measurement, Signal
+from speedbonbon.replays.fairplay.signal import Stage
+from speedbonbon.replays.fairplay.signals import SIGNALS, measure
+from speedbonbon.replays.fairplay.signals.copied_daily import fingerprints
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.trace_record import RECORD_BYTES
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.replays.verifier import verify
-from speedbonbon.service.base.clock import Instant, elapsed_ms, steady_elapsed_ms
+from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.ledger.facts import Judgement, Start, Status
-
-_DRIFT_PERCENT = 1
-_SLACK_MS = 2000
+from speedbonbon.service.runs.clock_check import faster_than_clock, too_soon
 
 
 class Submission(NamedTuple):
@@ -36,6 +34,8 @@ class Examined(NamedTuple):
     """All that one run shows by itself."""
 
     outcome: Result | Rejection
+    played: PlayedRun | None
+    """None if it is rejected."""
     measurements: list[Measurement]
     fingerprints: dict[int, int]
 
@@ -47,17 +47,26 @@ def examine(ruleset: Ruleset, submission: Submission) -> Examined:
     if start.witnessed:
         dealt = (receipts[-1].pairs if receipts else 0) + start.deal_pairs
         outcome = past_the_deal(outcome, len(trace) // RECORD_BYTES, dealt) or outcome
+    if isinstance(outcome, Result):
+        outcome = faster_than_clock(outcome.play_ms, start.started, received) or outcome
     if isinstance(outcome, Rejection):
-        return Examined(outcome, [], {})
-    if is_surely_too_fast(outcome.play_ms, start, received):
-        server_ms = elapsed_ms(start.started, received)
-        return Examined(_faster_than_clock(outcome.play_ms, server_ms), [], {})
-    measurements = measure_pace(trace)
-    if start.witnessed:
-        measurements += measure_lag(receipts, trace, start.deal_pairs)
-    if shopping := seed_shopping(start.started_before, start.played_before):
-        measurements.append(shopping)
-    return Examined(outcome, measurements, fingerprints(trace) if start.mode is Mode.DAILY else {})
+        return Examined(outcome, None, [], {})
+    played = PlayedRun(
+        ruleset,
+        start.mode,
+        start.seed,
+        log,
+        trace,
+        player_id=start.player_id,
+        deal_pairs=start.deal_pairs,
+        receipts=receipts,
+        too_soon=too_soon(outcome.play_ms, start.started, received),
+        attempt_returned=start.attempt_returned,
+        started_before=start.started_before,
+        played_before=start.played_before,
+    )
+    boards = fingerprints(trace) if start.mode is Mode.DAILY else {}
+    return Examined(outcome, played, measure(played, Stage.LOG, Stage.SERVER), boards)
 
 
 def past_the_deal(outcome: Result | Rejection, legal_pairs: int, dealt: int) -> Rejection | None:
@@ -69,18 +78,6 @@ def past_the_deal(outcome: Result | Rejection, legal_pairs: int, dealt: int) -> 
         return None
     message = f"Pair {dealt + 1} was played before the server had dealt it."
     return Rejection(Reason.NOT_DEALT, dealt + 1, message)
-
-
-def is_surely_too_fast(play_ms: int, start: Start, received: Instant) -> bool:
-    """True only if both our clocks say so, within one boot."""
-    return start.started.boot == received.boot and not _fits(
-        play_ms, elapsed_ms(start.started, received)
-    )
-
-
-def ms_until_possible(play_ms: int, start: Start, received: Instant) -> int:
-    least_ms = (play_ms - _SLACK_MS) * 100 // (100 + _DRIFT_PERCENT) + 1
-    return least_ms - elapsed_ms(start.started, received)
 
 
 def can_rank(submission: Submission) -> bool:
@@ -98,8 +95,6 @@ class Judge:
     def verdict(self, submission: Submission, examined: Examined) -> Judgement:
         start, outcome, eligible = submission.start, examined.outcome, can_rank(submission)
         flags = self.policy.flags(examined.measurements)
-        if isinstance(outcome, Result):
-            flags += _circumstances(submission, outcome)
         actions = [flag.action for flag in flags]
         if Consequence.REJECT in actions:
             outcome = Rejection(
@@ -130,7 +125,11 @@ class Judge:
             started_ms=start.started.wall_ms,
             first_attempt=start.mode is Mode.DAILY and start.eligible,
             witnessed=start.witnessed,
-            measured={found.signal: round(found.value, 4) for found in examined.measurements},
+            measured={
+                signal: round(value, 4)
+                for signal, value, *_ in examined.measurements
+                if SIGNALS[signal].rule
+            },
             flags=tuple(flags),
             fingerprints=examined.fingerprints,
         )
@@ -138,34 +137,3 @@ class Judge:
 
 def hash_of(log: bytes) -> bytes:
     return hashlib.sha256(log).digest()
-
-
-def _fits(play_ms: int, server_ms: int) -> bool:
-    return play_ms * 100 <= server_ms * (100 + _DRIFT_PERCENT) + _SLACK_MS * 100
-
-
-def _circumstances(submission: Submission, result: Result) -> list[Flag]:
-    start, flags = submission.start, []
-    server_ms = steady_elapsed_ms(start.started, submission.received)
-    if server_ms is None:
-        server_ms = elapsed_ms(start.started, submission.received)
-    if not _fits(result.play_ms, server_ms):
-        evidence = (
-            f"{result.play_ms / 1000:.1f} s of play arrived after {server_ms / 1000:.1f} s, but "
-            "the server was restarted or its clock stepped in between."
-        )
-        ahead_s = (result.play_ms - server_ms) / 1000
-        flags.append(Flag(Signal.SERVER_CLOCK, Consequence.HOLD, ahead_s, evidence))
-    if start.attempt_returned:
-        evidence = "A moderator gave the attempt back after pairs of this daily had been dealt."
-        flags.append(Flag(Signal.RETURNED_ATTEMPT, Consequence.HOLD, 1, evidence))
-    return flags
-
-
-def _faster_than_clock(play_ms: int, server_ms: int) -> Rejection:
-    return Rejection(
-        Reason.FASTER_THAN_CLOCK,
-        None,
-        f"The log holds {play_ms / 1000:.1f} s of play, but the run had started only "
-        f"{server_ms / 1000:.1f} s before it arrived.",
-    )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.fairplay.shopping import PLAYED_PAIRS
+from speedbonbon.replays.fairplay.signals.seed_shopping import PLAYED_PAIRS
 from speedbonbon.service.base.clock import DAY_MS
 from speedbonbon.service.ledger.facts import Action, Append, Decision, Erasure, Judgement, Start
 from speedbonbon.service.ledger.port import Attempt

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode
-from speedbonbon.replays.fairplay.copying import Sighting
+from speedbonbon.replays.fairplay.played_run import Sighting
 from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board, Measure

@@ -4,7 +4,7 @@ import asyncio
 from collections import OrderedDict
 from datetime import date
 
-from speedbonbon.replays.fairplay.copying import Sighting
+from speedbonbon.replays.fairplay.played_run import Sighting
 from speedbonbon.service.base.days import ONE_DAY
 from speedbonbon.service.boards.copies import FirstSightings, key_of
 from speedbonbon.service.boards.index import BoardIndex, added_up

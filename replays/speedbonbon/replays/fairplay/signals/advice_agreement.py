@@ -11,7 +11,9 @@ from speedbonbon.engine.computer import SEARCHES_ON_KERNEL, Level, View, best_pl
 from speedbonbon.engine.history import views_after
 from speedbonbon.engine.pieces import Placement
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.fairplay.flags import Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun
+from speedbonbon.replays.fairplay.signal import DefaultRule, Signal, Stage, Words
 from speedbonbon.replays.trace import read_trace
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, verify
 
@@ -20,6 +22,10 @@ MOST_EXAMINED_PAIRS: Final = 200
 
 # Two boards, each in the two ways in which a pair of one colour can make it.
 _MOST_TIED_PLACEMENTS = 4
+
+
+def measure(run: PlayedRun) -> Measurement | None:
+    return advice_agreement(run.ruleset, run.mode, run.seed, run.log)
 
 
 def advice_agreement(ruleset: Ruleset, mode: Mode, seed: bytes, log: bytes) -> Measurement | None:
@@ -68,4 +74,15 @@ def agreement_in(
         f"Of {telling} examined pairs whose best placement was not obvious, {agreed} "
         f"({agreed / telling:.0%}) left the board that the strong computer player would have."
     )
-    return Measurement(Signal.ADVICE_AGREEMENT, agreed / telling, evidence)
+    return Measurement(SIGNAL.name, agreed / telling, evidence)
+
+
+SIGNAL = Signal(
+    "advice_agreement",
+    Stage.TOP,
+    measure,
+    DefaultRule(0.65),
+    english=Words("Agrees with the advice", "Telling pairs placed as the computer would"),
+    german=Words("Folgt dem Rat", "Aussagekräftige Paare, gelegt wie vom Computer"),
+    unit="%",
+)

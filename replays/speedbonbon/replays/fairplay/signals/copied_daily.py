@@ -1,9 +1,10 @@
 """Another player's daily: the same boards at the same pairs, whatever the timing."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
 
-from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.fairplay.flags import Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun, Sighting
+from speedbonbon.replays.fairplay.signal import DefaultRule, Signal, Stage, Words
 from speedbonbon.replays.trace import read_trace
 from speedbonbon.replays.trace_record import RECORD_BYTES
 
@@ -14,12 +15,8 @@ _FEWEST_PIECES = 6
 _FEWEST_CHECKPOINTS = 2
 
 
-class Sighting(NamedTuple):
-    """The run in which the server first saw a board."""
-
-    player_id: str
-    run_id: str
-    witnessed: bool
+def measure(run: PlayedRun) -> Measurement | None:
+    return copied_daily(Sighting(run.player_id, "", run.deal_pairs > 0), run.first_seen or {})
 
 
 def fingerprints(trace: bytes | bytearray) -> dict[int, int]:
@@ -44,7 +41,7 @@ def copied_daily(run: Sighting, first_seen: Mapping[int, Sighting | None]) -> Me
         if first is not None and first.player_id != run.player_id
     }
     if not copied:
-        return Measurement(Signal.COPIED_DAILY, 0, "Nobody had these boards before.")
+        return Measurement(SIGNAL.name, 0, "Nobody had these boards before.")
     original = copied[max(copied)]
     order = "The server received those moves first."
     if not (run.witnessed and original.witnessed):
@@ -53,4 +50,14 @@ def copied_daily(run: Sighting, first_seen: Mapping[int, Sighting | None]) -> Me
         f"Others had the same boards after pairs {', '.join(map(str, copied))}, "
         f"the last of them in run {original.run_id}. {order}"
     )
-    return Measurement(Signal.COPIED_DAILY, len(copied), evidence, original.run_id)
+    return Measurement(SIGNAL.name, len(copied), evidence, original.run_id)
+
+
+SIGNAL = Signal(
+    "copied_daily",
+    Stage.OTHER_RUNS,
+    measure,
+    DefaultRule(2),
+    english=Words("Copied daily", "Checkpoints that another player reached first"),
+    german=Words("Abgeschrieben", "Prüfpunkte, die jemand anderes zuerst erreichte"),
+)

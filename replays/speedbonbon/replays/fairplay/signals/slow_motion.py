@@ -1,10 +1,12 @@
-"""Signals from the server's times of a witnessed run: game time against real time."""
+"""A witnessed game that keeps falling behind real time: slowed down, or paused to think."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.fairplay.flags import Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun, Receipt
+from speedbonbon.replays.fairplay.signal import DefaultRule, Signal, Stage, Words
 from speedbonbon.replays.trace import read_trace
 
 FEWEST_SLOW_WINDOWS = 5
@@ -17,19 +19,6 @@ _LAG_SHARE = 0.15
 _JITTER_MS = 250
 _STOP_MS = 1000
 _STOP_CONTRAST = 3
-_DRIFT = 1.01
-
-
-class Receipt(NamedTuple):
-    """The arrival of an append."""
-
-    pairs: int
-    game_ms: int
-    """Of the last lock."""
-    server_ms: int
-    """Since the start of the run."""
-    interrupted: bool
-    """The service was down, or its clock in doubt, since the receipt before."""
 
 
 class _Span(NamedTuple):
@@ -49,15 +38,10 @@ class _Span(NamedTuple):
         return self.lag_ms > self.game_ms * _LAG_SHARE + _JITTER_MS
 
 
-def measure_lag(
-    receipts: Sequence[Receipt], trace: bytes | bytearray, deal_pairs: int
-) -> list[Measurement]:
-    turns = read_trace(trace)
-    found = (
-        slow_motion(receipts, turns["paused_ms"].tolist()),
-        fast_forward(receipts, turns["appears_ms"].tolist(), deal_pairs),
-    )
-    return [measurement for measurement in found if measurement]
+def measure(run: PlayedRun) -> Measurement | None:
+    if not run.receipts:
+        return None
+    return slow_motion(run.receipts, read_trace(run.trace)["paused_ms"].tolist())
 
 
 def slow_motion(receipts: Sequence[Receipt], paused_ms: Sequence[int]) -> Measurement | None:
@@ -78,7 +62,7 @@ def slow_motion(receipts: Sequence[Receipt], paused_ms: Sequence[int]) -> Measur
         f"{total.game_ms / 1000:.0f} s of play took {total.real_ms / 1000:.0f} s, "
         f"of which the log shows {total.paused_ms / 1000:.0f} s as pauses."
     )
-    return Measurement(Signal.SLOW_MOTION, _slow_share(windows), evidence)
+    return Measurement(SIGNAL.name, _slow_share(windows), evidence)
 
 
 def _between_receipts(receipts: Sequence[Receipt], paused_ms: Sequence[int]) -> list[_Span]:
@@ -131,32 +115,12 @@ def _slow_share(windows: list[_Span]) -> float:
     return sum(slow) / sum(window.pairs for window in windows)
 
 
-def fast_forward(
-    receipts: Sequence[Receipt], appears_ms: Sequence[int], deal_pairs: int
-) -> Measurement | None:
-    """The most seconds by which a stretch of play outran the time since its first pair was dealt.
-
-    The check against the start of the run cannot see this: a client may wait, and then spend the
-    banked time on a game that a program plays at once. A slow network only makes the value less.
-    """
-    leads: list[tuple[float, int, int]] = []
-    # Of the deals so far, the one that lets game time be least ahead of ours, and its first pair.
-    tightest: tuple[float, int] | None = None
-    dealt = deal_pairs
-    for receipt in receipts:
-        server_ms = _DRIFT * receipt.server_ms
-        if receipt.interrupted:
-            tightest = None
-        if tightest is not None and receipt.pairs >= tightest[1]:
-            allowed_ms, first = tightest
-            leads.append((receipt.game_ms - server_ms - allowed_ms, first, receipt.pairs))
-        if dealt < len(appears_ms):
-            allowance = (appears_ms[dealt] - server_ms, dealt + 1)
-            tightest = min(tightest or allowance, allowance)
-        dealt = receipt.pairs + deal_pairs
-    if not leads:
-        return None
-    lead_ms, first, last = max(leads)
-    seconds = max(0.0, lead_ms / 1000)
-    evidence = f"Pairs {first} to {last} arrived {seconds:.1f} s sooner than they can be played."
-    return Measurement(Signal.FAST_FORWARD, seconds, evidence)
+SIGNAL = Signal(
+    "slow_motion",
+    Stage.SERVER,
+    measure,
+    DefaultRule(0.4),
+    english=Words("Slow motion", "Pairs that fell behind the server's clock"),
+    german=Words("Zeitlupe", "Paare, die hinter der Uhr des Servers zurückblieben"),
+    unit="%",
+)

@@ -11,7 +11,10 @@ from numpy.typing import NDArray
 
 from speedbonbon.engine.board import ENTRY_COLUMN, PLACEMENTS
 from speedbonbon.engine.pieces import Placement, Rotation
-from speedbonbon.replays.fairplay.signals import Measurement, Signal
+from speedbonbon.replays.fairplay.flags import Measurement
+from speedbonbon.replays.fairplay.played_run import PlayedRun
+from speedbonbon.replays.fairplay.signal import DefaultRule, Signal, Stage, Words
+from speedbonbon.replays.fairplay.twins import quickest
 from speedbonbon.replays.trace import read_trace
 from speedbonbon.replays.trace_record import TimedBy
 
@@ -54,8 +57,10 @@ Stretch = tuple[float, int, int, int, float | None]
 timer had a part in most of its pairs, the root mean square of that beat over the whole run."""
 
 
-def machine_rhythm(steadiest: Stretch) -> Measurement:
+def measure(run: PlayedRun) -> Measurement | None:
     """The mean relative change from pair to pair, in the steadiest stretch of any beat."""
+    if (steadiest := quickest(steadiest_stretch)(run.trace)) is None:
+        return None
     value, beat, first, last, whole_run = steadiest
     evidence = (
         f"In pairs {first} to {last}, {BEATS[beat].words} "
@@ -63,7 +68,7 @@ def machine_rhythm(steadiest: Stretch) -> Measurement:
     )
     if whole_run is not None:
         value = _despite_assistance(value, whole_run)
-    return Measurement(Signal.MACHINE_RHYTHM, value, evidence)
+    return Measurement(SIGNAL.name, value, evidence)
 
 
 def steadiest_stretch(trace: bytes | bytearray) -> Stretch | None:
@@ -129,3 +134,13 @@ def _despite_assistance(value: float, whole_run: float) -> float:
     which a mean of squares brings out.
     """
     return max(value, min(value * _ASSISTED_STRETCH_WEIGHT, whole_run * _ASSISTED_RUN_WEIGHT))
+
+
+SIGNAL = Signal(
+    "machine_rhythm",
+    Stage.LOG,
+    measure,
+    DefaultRule(0.14, low_is_suspect=True),
+    english=Words("Machine rhythm", "Change in time from pair to pair; low is suspect"),
+    german=Words("Maschinentakt", "Schwankung von Paar zu Paar; wenig ist verdächtig"),
+)

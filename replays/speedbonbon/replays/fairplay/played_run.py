@@ -1,0 +1,51 @@
+"""All that a signal can look at."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import msgspec
+
+from speedbonbon.engine.ruleset import Mode, Ruleset
+
+
+class Receipt(NamedTuple):
+    """The arrival of an append."""
+
+    pairs: int
+    game_ms: int
+    """Of the last lock."""
+    server_ms: int
+    """Since the start of the run."""
+    interrupted: bool
+    """The service was down, or its clock in doubt, since the receipt before."""
+
+
+class Sighting(NamedTuple):
+    """The run in which the server first saw a board."""
+
+    player_id: str
+    run_id: str
+    witnessed: bool
+
+
+class PlayedRun(msgspec.Struct, gc=False):
+    """A legal run. Only a server knows the fields that have defaults."""
+
+    ruleset: Ruleset
+    mode: Mode
+    seed: bytes
+    log: bytes
+    trace: bytes | bytearray
+
+    player_id: str = ""
+    deal_pairs: int = 0
+    """How far the deal reached; 0 if the run was not witnessed."""
+    receipts: Sequence[Receipt] = ()
+    too_soon: tuple[int, int] | None = None
+    """Its time of play and the server's time, if the first does not fit into the second."""
+    attempt_returned: bool = False
+    started_before: int = 0
+    played_before: int = 0
+    """These two count the player's earlier endless runs of the day."""
+    first_seen: Mapping[int, Sighting | None] | None = None
+    """For each of a daily's checkpoints, who reached the same board first."""
