@@ -5,7 +5,8 @@ import msgspec
 from speedbonbon.engine import CLASSIC_1, Mode
 from speedbonbon.replays import verify
 from speedbonbon.replays.log import EMPTY_LOG
-from speedbonbon.service.ledger.facts import Decision, Judgement, Status
+from speedbonbon.replays.verdict import Status
+from speedbonbon.service.ledger.facts import Decision, Judgement
 from tests.service.harness import wait_for
 
 _NOTHING = verify(CLASSIC_1, Mode.ENDLESS, bytes(16), EMPTY_LOG)

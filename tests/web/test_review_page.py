@@ -7,8 +7,8 @@ from speedbonbon.engine import Mode
 from speedbonbon.replays import LogKind
 from speedbonbon.replays.log import Lock, decode, encode
 from speedbonbon.replays.rhythms import Fixed
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.access.callers import Role
-from speedbonbon.service.ledger.facts import Status
 from speedbonbon.service.runs import start as starting
 from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run

@@ -8,6 +8,12 @@ import msgspec
 from speedbonbon.engine.game import Ending
 
 
+class Status(StrEnum):
+    VERIFIED = "verified"
+    HELD = "held"
+    REJECTED = "rejected"
+
+
 class Reason(StrEnum):
     MALFORMED_LOG = "MALFORMED_LOG"
     MOVE_AFTER_END = "MOVE_AFTER_END"

@@ -6,9 +6,9 @@ import pytest
 
 from docs.examples import board_copy
 from speedbonbon.engine import Mode
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import CallError, Client
-from speedbonbon.service.ledger.facts import Status
 from speedbonbon.v1.leaderboard_pb2 import Change
 from speedbonbon.v1.review_pb2 import Decision
 from tests.service.harness import DAY, ENDLESS, HOUR, refused

@@ -3,7 +3,8 @@ from random import Random
 import pytest
 
 from speedbonbon.engine import Mode
-from speedbonbon.service.ledger.facts import Action, Status
+from speedbonbon.replays.verdict import Status
+from speedbonbon.service.ledger.facts import Action
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, refused
 from tests.service.scores import decide, score

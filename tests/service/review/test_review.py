@@ -6,9 +6,9 @@ from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level
 from speedbonbon.replays.fairplay.signals import advice_agreement
 from speedbonbon.replays.log import Press, decode, encode
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import Client
-from speedbonbon.service.ledger.facts import Status
 from speedbonbon.service.runs.judging import SCREENED_RANKS
 from speedbonbon.service.server import chores as housekeeping
 from speedbonbon.v1.replay_pb2 import Verdict

@@ -11,10 +11,10 @@ from duckdb import DuckDBPyConnection
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.analysis.answers import rows_of
 from speedbonbon.replays.analysis.snapshot import rulesets_in
-from speedbonbon.replays.archive.columns import log_as_judged
 from speedbonbon.replays.duels.records import duel_of
 from speedbonbon.replays.duels.replay import DUEL, DuelReplay
 from speedbonbon.replays.files.replays import Replay
+from speedbonbon.replays.forgiving import log_as_judged
 
 
 class Selection(NamedTuple):

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from typing import Final, NamedTuple
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.archive.columns import log_as_judged, meets_sql
-from speedbonbon.replays.fairplay.flags import Consequence
+from speedbonbon.replays.archive.columns import meets_sql
+from speedbonbon.replays.fairplay.flags import Consequence, Measurement, judged
 from speedbonbon.replays.fairplay.played_run import PlayedRun
 from speedbonbon.replays.fairplay.policy import SIGNALS_VERSION, Policy, Rule
 from speedbonbon.replays.fairplay.signal import Stage
 from speedbonbon.replays.fairplay.signals import SIGNALS, measure, signals_of
-from speedbonbon.replays.verdict import Reason, Rejection, Result
+from speedbonbon.replays.forgiving import log_as_judged
+from speedbonbon.replays.verdict import Reason, Rejection, Result, Status
 from speedbonbon.replays.verifier import verify
 
 MODES: Final = {mode.value: mode for mode in Mode}
@@ -68,7 +69,7 @@ class Rejudge:
     def __init__(self, rulesets: Mapping[str, Ruleset], policy: Policy) -> None:
         self._rulesets = rulesets
         self._policy_id = policy.fingerprint()
-        self._rules = _acting_rules(policy)
+        self._policy = policy
 
     def __call__(self, run: Stored, before: Outcome) -> tuple[Outcome, list[str]]:
         """The run's outcome now, and the signals that hold or reject it."""
@@ -78,7 +79,7 @@ class Rejudge:
         game = self._rulesets[run.ruleset], MODES[run.mode], bytes.fromhex(run.seed), log
         result = verify(*game, run.claimed_score)
         if isinstance(result, Rejection):
-            return Outcome("rejected", result.reason), []
+            return Outcome(Status.REJECTED, result.reason), []
         figures = figures_of(result)
         same_game = figures == before[2:]
         if same_game and run.policy == self._policy_id:
@@ -87,17 +88,15 @@ class Rejudge:
         measured = run.measured
         if not (same_game and run.policy.startswith(_SAME_SIGNALS)):
             measured = _measured_again(measured, *game)
-        actions = {
-            signal: Consequence(rule.action)
-            for signal, rule in self._rules.items()
-            if (value := measured.get(signal)) is not None and rule.is_met_by(value)
-        }
-        if Consequence.REJECT in actions.values():
-            return Outcome("rejected", Reason.INHUMAN_SPEED), list(actions)
-        holds = [*actions, *(signal for signal in run.signals_flagged if signal in _SERVER_HOLDS)]
-        if holds and run.eligible:
-            return Outcome("held", None, *figures), holds
-        return Outcome("verified", None, *figures), []
+        values = {**measured, **{name: 1 for name in run.signals_flagged if name in _SERVER_HOLDS}}
+        flags = self._policy.flags(
+            Measurement(signal, value, "") for signal, value in values.items() if value is not None
+        )
+        status, outcome = judged(result, flags, eligible=run.eligible)
+        acting = [flag.signal for flag in flags if flag.action is not Consequence.RECORD]
+        if isinstance(outcome, Rejection):
+            return Outcome(status, outcome.reason), acting
+        return Outcome(status, None, *figures), acting if status is Status.HELD else []
 
 
 def _acting_rules(policy: Policy) -> dict[str, Rule]:

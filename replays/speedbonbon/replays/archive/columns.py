@@ -11,7 +11,6 @@ from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.fairplay.flags import Flag
 from speedbonbon.replays.fairplay.policy import Policy, Rule
-from speedbonbon.replays.log import without_keys
 from speedbonbon.replays.verdict import Reason
 
 _MEASURED = f"STRUCT({', '.join(f'{signal} DOUBLE' for signal in Policy.__struct_fields__)})"
@@ -180,8 +179,3 @@ FORMAT: Final = zlib.crc32(
 def meets_sql(value: str, rule: Rule) -> str:
     """`Rule.is_met_by` as a condition on this column."""
     return f"{value} {'<' if rule.low_is_suspect else '>='} {rule.threshold!r}::DOUBLE"
-
-
-def log_as_judged(log: bytes, forgiven: bool, first_reason: str | None) -> bytes:
-    """The archive has the log as it was sent. Wrong keys that were forgiven must be left out."""
-    return without_keys(log) if forgiven and first_reason == Reason.INPUT_MISMATCH else log

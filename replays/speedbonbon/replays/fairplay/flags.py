@@ -1,9 +1,12 @@
 """What a signal reports, and what that means for a run."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
 import msgspec
+
+from speedbonbon.replays.verdict import Reason, Rejection, Result, Status
 
 
 class Measurement(NamedTuple):
@@ -28,3 +31,19 @@ class Flag(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     value: float
     evidence: str
     other_run_id: str = ""
+
+
+_INHUMAN = Rejection(Reason.INHUMAN_SPEED, None, "The pairs were played faster than a person can.")
+
+
+def judged(
+    outcome: Result | Rejection, flags: Iterable[Flag], *, eligible: bool
+) -> tuple[Status, Result | Rejection]:
+    """A verdict's status and outcome, from a replay's outcome and the run's flags."""
+    actions = [flag.action for flag in flags]
+    if Consequence.REJECT in actions:
+        outcome = _INHUMAN
+    if isinstance(outcome, Rejection):
+        return Status.REJECTED, outcome
+    is_held = eligible and Consequence.HOLD in actions  # Nobody need look at what cannot rank.
+    return Status.HELD if is_held else Status.VERIFIED, outcome

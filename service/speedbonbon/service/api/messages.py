@@ -8,12 +8,12 @@ from speedbonbon.engine.game import Ending
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.advice import Advice
 from speedbonbon.replays.duels.replay import DUEL
-from speedbonbon.replays.verdict import Reason, Rejection, Result
+from speedbonbon.replays.verdict import Reason, Rejection, Result, Status
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.standings import Standing
-from speedbonbon.service.ledger.facts import Judgement, Status
+from speedbonbon.service.ledger.facts import Judgement
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 
 

@@ -10,10 +10,10 @@ from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.flags import Consequence
 from speedbonbon.replays.fairplay.signals import SIGNALS
-from speedbonbon.replays.verdict import DUEL_ONLY_REASONS, Reason
+from speedbonbon.replays.verdict import DUEL_ONLY_REASONS, Reason, Status
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.base.version_labels import VersionLabels
-from speedbonbon.service.ledger.facts import Judgement, Start, Status
+from speedbonbon.service.ledger.facts import Judgement, Start
 
 _SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.base.errors import InvalidArgument, OutOfRange
 from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.summaries import EntryChange
-from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Fact, Judged, Status
+from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Fact, Judged
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.store.projections import Projections
 

@@ -6,7 +6,8 @@ from enum import StrEnum
 from typing import Protocol
 
 from speedbonbon.replays.fairplay.flags import Flag
-from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judgement, Status
+from speedbonbon.replays.verdict import Status
+from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judgement
 
 
 class Standing(StrEnum):

@@ -5,10 +5,11 @@ from datetime import date
 from typing import NamedTuple
 
 from speedbonbon.replays.duels.replay import AnyMode
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.boards.index import Entry, added_up, pack
 from speedbonbon.service.boards.names import Board, boards_of
 from speedbonbon.service.boards.standings import Standing, Standings
-from speedbonbon.service.ledger.facts import Judged, Status
+from speedbonbon.service.ledger.facts import Judged
 
 
 class Summary(NamedTuple):

@@ -13,7 +13,7 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode, Contestant, SetLogs
 from speedbonbon.replays.duels.verdict import DuelRejection, DuelResult, as_run
 from speedbonbon.replays.fairplay.flags import Flag
-from speedbonbon.replays.verdict import Rejection, Result
+from speedbonbon.replays.verdict import Rejection, Result, Status
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.base.ids import duel_id_of
@@ -21,12 +21,6 @@ from speedbonbon.service.base.ids import duel_id_of
 
 class _Record(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     pass
-
-
-class Status(StrEnum):
-    VERIFIED = "verified"
-    HELD = "held"
-    REJECTED = "rejected"
 
 
 class Start(_Record, frozen=True):

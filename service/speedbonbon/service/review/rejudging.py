@@ -2,16 +2,14 @@
 
 from msgspec.structs import replace
 
-from speedbonbon.replays.log import without_keys
-from speedbonbon.replays.verdict import Reason
+from speedbonbon.replays.forgiving import CLIENT_FAULTS, log_as_judged
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.base.replaying import Replayer
-from speedbonbon.service.ledger.facts import Judgement, Status, StoredRun
+from speedbonbon.service.ledger.facts import Judgement, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.appends import Witness
 from speedbonbon.service.runs.judging import Referee
 from speedbonbon.service.runs.verdict import Submission
-
-_CLIENT_FAULTS = (Reason.INPUT_MISMATCH, Reason.SCORE_MISMATCH)
 
 
 class Rejudging:
@@ -25,7 +23,7 @@ class Rejudging:
 
     async def leniently(self, run: StoredRun, judgement: Judgement) -> Judgement | None:
         """Forgive a wrong claim and wrong keys. None if the run is rejected all the same."""
-        if judgement.rejection is None or judgement.rejection.reason not in _CLIENT_FAULTS:
+        if judgement.rejection is None or judgement.rejection.reason not in CLIENT_FAULTS:
             return None
         revision = await self._forgiving(run, judgement)
         return None if revision is None or revision.status is Status.REJECTED else revision
@@ -43,10 +41,8 @@ class Rejudging:
         return revision if revision and _gist(revision) != _gist(current) else None
 
     async def as_forgiven(self, judgement: Judgement, log: bytes) -> bytes:
-        # Keys that were right stay, because a board may ask for them.
-        if judgement.rejection and judgement.rejection.reason is Reason.INPUT_MISMATCH:
-            return await self._replayer.screenings.run(lambda: without_keys(log))
-        return log
+        reason = judgement.rejection.reason if judgement.rejection else None
+        return await self._replayer.screenings.run(lambda: log_as_judged(log, True, reason))
 
     async def _forgiving(
         self, run: StoredRun, judgement: Judgement, current: Judgement | None = None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speedbonbon.engine import ENGINE_VERSION
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.fairplay.flags import Consequence, Measurement
+from speedbonbon.replays.fairplay.flags import Measurement, judged
 from speedbonbon.replays.fairplay.played_run import PlayedRun, Receipt
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.fairplay.signal import Stage
@@ -17,7 +17,7 @@ from speedbonbon.replays.trace_record import RECORD_BYTES
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.replays.verifier import verify
 from speedbonbon.service.base.clock import Instant
-from speedbonbon.service.ledger.facts import Judgement, Start, Status
+from speedbonbon.service.ledger.facts import Judgement, Start
 from speedbonbon.service.runs.clock_check import faster_than_clock, too_soon
 
 
@@ -95,16 +95,7 @@ class Judge:
     def verdict(self, submission: Submission, examined: Examined) -> Judgement:
         start, outcome, eligible = submission.start, examined.outcome, can_rank(submission)
         flags = self.policy.flags(examined.measurements)
-        actions = [flag.action for flag in flags]
-        if Consequence.REJECT in actions:
-            outcome = Rejection(
-                Reason.INHUMAN_SPEED, None, "The pairs were played faster than a person can."
-            )
-        status = Status.VERIFIED
-        if isinstance(outcome, Rejection):
-            status = Status.REJECTED
-        elif eligible and Consequence.HOLD in actions:  # Nobody need look at what cannot rank.
-            status = Status.HELD
+        status, outcome = judged(outcome, flags, eligible=eligible)
         return Judgement(
             run_id=start.run_id,
             player_id=start.player_id,

@@ -10,11 +10,11 @@ from duckdb import DuckDBPyConnection
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.fairplay.played_run import Sighting
+from speedbonbon.replays.verdict import Status
 from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board, Measure
 from speedbonbon.service.boards.summaries import EntryChange, Summary
-from speedbonbon.service.ledger.facts import Status
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.schema import read_meta, write_meta
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
-from speedbonbon.service.ledger.facts import Append, Erasure, Expiry, Start, Status
+from speedbonbon.replays.verdict import Status
+from speedbonbon.service.ledger.facts import Append, Erasure, Expiry, Start
 from speedbonbon.service.store.database import transaction
 from speedbonbon.service.store.fact_table import VERDICTS, kinds
 from speedbonbon.service.store.schema import read_meta, write_meta

@@ -8,7 +8,8 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.engine.ruleset import Mode, Ruleset
-from speedbonbon.replays.archive.columns import ArchivedDuel, ArchivedRun, RunRow, log_as_judged
+from speedbonbon.replays.archive.columns import ArchivedDuel, ArchivedRun, RunRow
+from speedbonbon.replays.forgiving import log_as_judged
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.verdict import Result
 from speedbonbon.replays.verifier import verify
