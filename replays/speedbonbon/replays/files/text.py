@@ -1,6 +1,6 @@
 """Text from outside: files as people save them, and strings that are safe to print."""
 
-import codecs
+import json
 import sys
 import tomllib
 from pathlib import Path
@@ -10,21 +10,6 @@ STDIN: Final = Path("-")
 
 UNDECODABLE: Final = "\udcff"
 """Stands for bytes that are not text. It is half a surrogate pair, so no valid text holds it."""
-
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_ENCODING_BY_MARK = {
-    codecs.BOM_UTF32_LE: "UTF-32-LE",
-    codecs.BOM_UTF32_BE: "UTF-32-BE",
-    codecs.BOM_UTF16_LE: "UTF-16-LE",
-    codecs.BOM_UTF16_BE: "UTF-16-BE",
-}
-# Our formats begin with an ASCII character, so its zero bytes show the encoding without a mark.
-_ENCODING_BY_ZEROS = {
-    (False, True, True, True): "UTF-32-LE",
-    (True, True, True, False): "UTF-32-BE",
-    (False, True): "UTF-16-LE",
-    (True, False): "UTF-16-BE",
-}
 
 
 class InputError(Exception):
@@ -53,14 +38,15 @@ def read_text(path: Path, *, mark_damage: bool = False) -> str:
         data = sys.stdin.buffer.read() if path == STDIN else path.read_bytes()
     except OSError as error:
         raise InputError(f"{name_of(path)}: {error.strerror}") from error
-    encoding = _encoding_of(data)
+    encoding = json.detect_encoding(data)
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
         if not mark_damage:
-            line = data[: error.start].decode(encoding).count("\n") + 1
+            line = data[: error.start].decode(encoding, "ignore").count("\n") + 1
             raise InputError(
-                f"{name_of(path)}, line {line}: not valid {encoding} text; save the file as UTF-8"
+                f"{name_of(path)}, line {line}: not valid {error.encoding.upper()} text; "
+                "save the file as UTF-8"
             ) from error
         text = data.decode(encoding, "replace").replace("\ufffd", UNDECODABLE)
     text = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -73,11 +59,3 @@ def read_toml(path: Path) -> dict[str, Any]:
         return tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{name_of(path)}: not valid TOML: {printable(str(error))}") from error
-
-
-def _encoding_of(data: bytes) -> str:
-    for mark, encoding in _ENCODING_BY_MARK.items():
-        if data.startswith(mark):
-            return encoding
-    zeros = tuple(byte == 0 for byte in data[:4])
-    return _ENCODING_BY_ZEROS.get(zeros) or _ENCODING_BY_ZEROS.get(zeros[:2]) or "UTF-8"
