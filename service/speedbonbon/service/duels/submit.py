@@ -23,11 +23,11 @@ from speedbonbon.service.base.errors import (
     quoted,
     run_not_found,
 )
+from speedbonbon.service.base.hashing import hash_of
 from speedbonbon.service.base.ids import is_of_duel, new_duel_id, seat_run_id
 from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.ledger.facts import DuelPart, Erasure, packed_logs
 from speedbonbon.service.ledger.port import Ledger
-from speedbonbon.service.runs.verdict import hash_of
 
 _ALL = 2**31
 

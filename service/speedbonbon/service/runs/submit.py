@@ -12,6 +12,7 @@ from speedbonbon.service.base.errors import (
     PermissionDenied,
     run_not_found,
 )
+from speedbonbon.service.base.hashing import hash_of
 from speedbonbon.service.base.ids import RUN_ID
 from speedbonbon.service.base.replaying import check_log_size
 from speedbonbon.service.ledger.facts import Judgement, StoredRun
@@ -20,7 +21,7 @@ from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.runs.appends import Witness, diverges
 from speedbonbon.service.runs.judging import Referee
 from speedbonbon.service.runs.progress import Tape
-from speedbonbon.service.runs.verdict import Submission, hash_of
+from speedbonbon.service.runs.verdict import Submission
 
 
 class Runs:

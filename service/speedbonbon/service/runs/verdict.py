@@ -1,6 +1,5 @@
 """From a replay's outcome, the signals and the server's clock to a run's verdict."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from speedbonbon.replays.trace_record import RECORD_BYTES
 from speedbonbon.replays.verdict import Reason, Rejection, Result
 from speedbonbon.replays.verifier import verify
 from speedbonbon.service.base.clock import Instant
+from speedbonbon.service.base.hashing import hash_of
 from speedbonbon.service.ledger.facts import Judgement, Start
 from speedbonbon.service.runs.clock_check import faster_than_clock, too_soon
 
@@ -124,7 +124,3 @@ class Judge:
             flags=tuple(flags),
             fingerprints=examined.fingerprints,
         )
-
-
-def hash_of(log: bytes) -> bytes:
-    return hashlib.sha256(log).digest()

@@ -22,6 +22,7 @@ from speedbonbon.service.base.errors import (
     run_not_found,
     store_unavailable,
 )
+from speedbonbon.service.base.hashing import keyed_hash
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.ledger.facts import (
     Append,
@@ -97,7 +98,7 @@ class LocalLedger(ABC):
         return self._today
 
     def player_key(self, player_id: str) -> int:
-        return fact_table.keyed_hash(self._state.salt, player_id)
+        return keyed_hash(self._state.salt, player_id)
 
     async def start(self, player_id: str, request_id: str, admit: Admit) -> StoredRun:
         key = ("player", player_id)
@@ -174,7 +175,7 @@ class LocalLedger(ABC):
         return await self._database.read(find)
 
     def _request_mark(self, request_hash: bytes) -> int:
-        return fact_table.keyed_hash(self._state.salt, request_hash.hex())
+        return keyed_hash(self._state.salt, request_hash.hex())
 
     async def duel(self, some_id: str) -> list[DuelPart]:
         await self.refresh()

@@ -1,6 +1,5 @@
 """Facts as rows of the table `facts`, and the queries on it."""
 
-import hashlib
 import itertools
 from collections.abc import Sequence
 from typing import Any, cast
@@ -10,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from msgspec.structs import replace
 
 from speedbonbon.engine.duel.rules import SEATS
+from speedbonbon.service.base.hashing import keyed_hash
 from speedbonbon.service.base.ids import seat_run_id
 from speedbonbon.service.ledger.facts import (
     Append,
@@ -54,11 +54,6 @@ def kinds(*types: type[Fact]) -> str:
 
 
 VERDICTS = kinds(Judgement, DuelPart)
-
-
-def keyed_hash(salt: bytes, text: str) -> int:
-    digest = hashlib.blake2b(text.encode(), key=salt, digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
 
 
 def request_key(salt: bytes, player_id: str, request_id: str) -> int:

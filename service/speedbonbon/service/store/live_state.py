@@ -9,6 +9,7 @@ from duckdb import DuckDBPyConnection
 from sortedcontainers import SortedList
 
 from speedbonbon.service.base.days import Calendar
+from speedbonbon.service.base.hashing import keyed_hash
 from speedbonbon.service.ledger.facts import (
     Append,
     DayOpened,
@@ -25,7 +26,7 @@ from speedbonbon.service.ledger.facts import (
 from speedbonbon.service.ledger.register import Register
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store.day_state import DayState, PlayerDay
-from speedbonbon.service.store.fact_table import keyed_hash, kinds
+from speedbonbon.service.store.fact_table import kinds
 from speedbonbon.service.store.key_filter import KeyFilter
 from speedbonbon.service.store.schema import read_meta
 
