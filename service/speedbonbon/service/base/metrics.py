@@ -13,11 +13,11 @@ from speedbonbon.replays.fairplay.signals import SIGNALS
 from speedbonbon.replays.verdict import DUEL_ONLY_REASONS, Reason, Status
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
 from speedbonbon.service.base.version_labels import VersionLabels
-from speedbonbon.service.ledger.facts import Judgement, Start
 
 _SECONDS = (1e-4, 2.5e-4, 5e-4, 1e-3, 2.5e-3, 5e-3, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10)
 
-_ILLEGAL_APPEND = "illegal_append"
+ILLEGAL_APPEND = "illegal_append"
+"""A broken client's witnessed runs end like this, and never get as far as a rejection."""
 
 
 class Metrics:
@@ -47,15 +47,15 @@ class Metrics:
         self.store_failures = self._counter("store_failures", "Writes that failed.")
         self.queue_depth = self._gauge("queue_depth", "Work waiting or under way.", "queue")
 
-        self._flags = self._counter("flags", "Signals past their threshold.", "signal", "action")
+        self.flags = self._counter("flags", "Signals past their threshold.", "signal", "action")
         for signal, action in itertools.product(SIGNALS, Consequence):
-            self._flags.labels(signal, action)
+            self.flags.labels(signal, action)
 
         by_client = self._counter(
             "client_verdicts", "Verdicts by the client's version.", "client_version", "status"
         )
         self._client_versions = VersionLabels(
-            by_client, [*(status.value for status in Status), _ILLEGAL_APPEND]
+            by_client, [*(status.value for status in Status), ILLEGAL_APPEND]
         )
         self.feed_watchers = self._gauge("feed_watchers", "Open WatchChanges streams.")
         self.archive_updated = self._gauge(
@@ -78,7 +78,7 @@ class Metrics:
             *((Status.REJECTED, reason) for reason in Reason if reason not in DUEL_ONLY_REASONS),
         ]
         # All series exist from the start, or `rate` would miss the first of each kind.
-        self._verdicts = {
+        self.verdicts = {
             (mode, status, reason): verdicts.labels(mode, status, (reason or "none").lower())
             for mode in Mode
             for status, reason in outcomes
@@ -87,18 +87,9 @@ class Metrics:
         for status in (Status.VERIFIED, Status.REJECTED):
             self.duels.labels(status)
 
-    def count_verdict(self, judgement: Judgement) -> None:
-        reason = judgement.rejection.reason if judgement.rejection else None
-        self._verdicts[judgement.mode, judgement.status, reason].inc()
-        client = self._client_versions.label(judgement.client_version, judgement.player_id)
-        self._client_versions.series[client, judgement.status].inc()
-        for flag in judgement.flags:
-            self._flags.labels(flag.signal, flag.action).inc()
-
-    def count_illegal_append(self, start: Start) -> None:
-        """A broken client's witnessed runs end like this, and never get as far as a rejection."""
-        client = self._client_versions.label(start.client_version, start.player_id)
-        self._client_versions.series[client, _ILLEGAL_APPEND].inc()
+    def count_by_client(self, client_version: str, player_id: str, status: str) -> None:
+        label = self._client_versions.label(client_version, player_id)
+        self._client_versions.series[label, status].inc()
 
     def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
         return Counter(f"speedbonbon_{name}", meaning, labels, registry=self.registry)

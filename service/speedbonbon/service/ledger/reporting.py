@@ -17,10 +17,10 @@ from speedbonbon.service.ledger.facts import (
 log = structlog.get_logger()
 
 
-def announce(fact: Fact, metrics: Metrics) -> None:
+def log_and_count(fact: Fact, metrics: Metrics) -> None:
     match fact:
         case Judgement():
-            metrics.count_verdict(fact)
+            _count_verdict(fact, metrics)
             log.info(
                 "run judged",
                 run_id=fact.run_id,
@@ -68,3 +68,11 @@ def announce(fact: Fact, metrics: Metrics) -> None:
             log.info("player erased", runs=len(fact.run_ids), moderator=fact.moderator)
         case Outage():
             log.info("downtime recorded", seconds=(fact.to_ms - fact.from_ms) / 1000)
+
+
+def _count_verdict(judgement: Judgement, metrics: Metrics) -> None:
+    reason = judgement.rejection.reason if judgement.rejection else None
+    metrics.verdicts[judgement.mode, judgement.status, reason].inc()
+    metrics.count_by_client(judgement.client_version, judgement.player_id, judgement.status)
+    for flag in judgement.flags:
+        metrics.flags.labels(flag.signal, flag.action).inc()

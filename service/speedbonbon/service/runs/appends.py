@@ -7,7 +7,7 @@ from speedbonbon.replays.fairplay.signals.copied_daily import CHECKPOINTS, finge
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, Unavailable
-from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.base.metrics import ILLEGAL_APPEND, Metrics
 from speedbonbon.service.base.replaying import Replayer, check_log_size
 from speedbonbon.service.ledger.facts import Append, StoredRun
 from speedbonbon.service.ledger.port import Ledger
@@ -54,7 +54,9 @@ class Witness:
         try:
             _check(tape, trial, received)
         except InvalidArgument:
-            self._metrics.count_illegal_append(tape.start)
+            self._metrics.count_by_client(
+                tape.start.client_version, tape.start.player_id, ILLEGAL_APPEND
+            )
             raise
         start, verifier = tape.start, trial.verifier
         append = Append(

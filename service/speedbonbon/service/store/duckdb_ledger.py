@@ -17,7 +17,7 @@ from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.ledger.facts import (
     Outage,
 )
-from speedbonbon.service.ledger.reporting import announce
+from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store.base_ledger import LocalLedger
 from speedbonbon.service.store.committer import Command, Written
@@ -132,4 +132,4 @@ class EmbeddedLedger(LocalLedger):
         self._metrics.commit_seconds.observe(time.perf_counter() - began)
         for seq, (fact, moves) in numbered:
             self._take_in(seq, fact, moves)
-            announce(fact, self._metrics)
+            log_and_count(fact, self._metrics)

@@ -23,7 +23,7 @@ from speedbonbon.service.base.days import Calendar
 from speedbonbon.service.base.errors import StartupError, Unavailable, store_unavailable
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.ledger.facts import Erasure, RulesetUsed
-from speedbonbon.service.ledger.reporting import announce
+from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table, retention
 from speedbonbon.service.store.base_ledger import LocalLedger
 from speedbonbon.service.store.committer import Command
@@ -137,7 +137,7 @@ class SharedLedger(LocalLedger):
             self._metrics.commit_seconds.observe(time.perf_counter() - began)
             for command in itertools.compress(group, stored):
                 for fact, _ in command.facts:
-                    announce(fact, self._metrics)
+                    log_and_count(fact, self._metrics)
             await self.refresh()
         except Exception as error:
             # Memory changes only by following the ledger, so it is right either way.
