@@ -20,7 +20,7 @@ class _Run:
     def __init__(self, server):
         self._client = server.client("p")
         self._run_id = self._client.start_run(Mode.ENDLESS, witnessed=True).run_id
-        seed = wait_for(server.app.ledger.run(self._run_id)).start.seed
+        seed = wait_for(server.app.ledger.find.run(self._run_id)).start.seed
         self._game = Game.start(server.app.replayer.ruleset("calm"), Mode.ENDLESS, seed)
         self._size = 0
 

@@ -21,7 +21,7 @@ from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, Instant, SystemClock
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.ids import new_run_id
 from speedbonbon.service.ledger.facts import Judgement, RulesetUsed, Start
-from speedbonbon.service.ledger.register import definition_of
+from speedbonbon.service.ledger.first_uses import definition_of
 from speedbonbon.service.runs.verdict import Judge, Submission, examine
 from speedbonbon.service.server.app import App
 from speedbonbon.service.store.fact_table import KINDS
@@ -83,10 +83,10 @@ async def add_open_runs(folder, count):
 
 
 def _start(app, run, began):
-    start = _start_fact(run, began, app.ledger.today(), str(uuid.uuid4()))
-    is_new = CLASSIC_1.id not in app.ledger.register.rulesets
+    start = _start_fact(run, began, app.schedule.today(), str(uuid.uuid4()))
+    is_new = CLASSIC_1.id not in app.ledger.state.first_uses.rulesets
     firsts = [RulesetUsed(CLASSIC_1.id, definition_of(CLASSIC_1))] if is_new else []
-    return app.ledger.start(run.player_id, "", lambda _: (start, firsts))
+    return app.commands.start(run.player_id, "", lambda _: (start, firsts))
 
 
 def _start_fact(run, began, day, request_id):
@@ -112,7 +112,7 @@ async def fill(folder, runs):
         await app.projections.save()
         # Only the latest runs go into the archive, because a turn never looks at older files.
         position = max(0, app.projections.position - 2 * _ARCHIVED_RUNS)
-        progress = {"format": FORMAT, "epoch": app.ledger.epoch, "rejected_logs_from_ms": 0}
+        progress = {"format": FORMAT, "epoch": app.ledger.state.epoch, "rejected_logs_from_ms": 0}
         ArchiveWriter(app.settings.archive_folder).clear()
         progress_file = app.settings.archive_folder / "progress.json"
         progress_file.write_bytes(msgspec.json.encode(progress | {"position": position}))

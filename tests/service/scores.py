@@ -15,7 +15,7 @@ _NOTHING = verify(CLASSIC_1, Mode.ENDLESS, bytes(16), EMPTY_LOG)
 def score(server, player, points, chain=0, mode=Mode.ENDLESS, status=Status.VERIFIED):
     """Boards are about order, and no simulated game scores what a test needs."""
     run_id = server.client(player).start_run(mode).run_id
-    start = wait_for(server.app.ledger.run(run_id)).start
+    start = wait_for(server.app.ledger.find.run(run_id)).start
     chains = (*[0] * (chain - 1), 1) if chain else ()
     judgement = Judgement(
         *(getattr(start, name) for name in Judgement.__struct_fields__[:6]),
@@ -26,9 +26,9 @@ def score(server, player, points, chain=0, mode=Mode.ENDLESS, status=Status.VERI
         policy="",
         result=msgspec.structs.replace(_NOTHING, score=points, chains=chains),
     )
-    wait_for(server.app.ledger.judge(judgement, EMPTY_LOG, 0))
+    wait_for(server.app.commands.judge(judgement, EMPTY_LOG, 0))
     return run_id
 
 
 def decide(server, action, player, run_id=None):
-    wait_for(server.app.ledger.decide(Decision(action, player, 0, "moderator", run_id)))
+    wait_for(server.app.commands.decide(Decision(action, player, 0, "moderator", run_id)))

@@ -65,7 +65,7 @@ def test_past_the_calls_in_flight_the_answer_is_at_once(make_server):
         entered.set()
         await release.wait()
 
-    server.app.ledger.run = stuck
+    server.app.ledger.find.run = stuck
     with ThreadPoolExecutor() as pool:
         first = pool.submit(server.client().get_run, str(uuid.uuid4()))
         entered.wait()

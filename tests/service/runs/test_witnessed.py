@@ -28,7 +28,7 @@ class Script:
         self.server, self.client = server, server.client()
         self.run = self.client.start_run(mode, witnessed=True)
         self.run_id = self.run.run_id
-        self.seed = wait_for(server.app.ledger.run(self.run_id)).start.seed
+        self.seed = wait_for(server.app.ledger.find.run(self.run_id)).start.seed
         game, random = Recorder(CLASSIC_1, mode, self.seed, kind), Random(0)
         self.logs, self.times_ms, self.scores = [b""], [0], [0]
         for _ in range(pairs):

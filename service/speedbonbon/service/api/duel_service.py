@@ -48,7 +48,7 @@ class DuelService:
             raise PermissionDenied("ROLE_MISSING", message)
         paging = Paging.of(f"duels/{player_id}", request.page_size, request.page_token)
         duels, next_page_token = paging.page(
-            await app.ledger.duels_of(player_id, before=paging.before, limit=paging.limit)
+            await app.ledger.find.duels_of(player_id, before=paging.before, limit=paging.limit)
         )
         await app.projections.catch_up()
         return pb.ListDuelsResponse(

@@ -33,7 +33,7 @@ class LeaderboardService:
 
     async def list_boards(self, _: Caller, request: pb.ListBoardsRequest) -> pb.ListBoardsResponse:
         app = self._app
-        today = app.ledger.today()
+        today = app.schedule.today()
         boards = app.catalogue.boards(parse_day(request.day) if request.day else today)
         return pb.ListBoardsResponse(
             boards=[self._board_message(board) for board in boards],
@@ -70,7 +70,7 @@ class LeaderboardService:
     ) -> pb.PlayerStats:
         app, player_id = self._app, check_player_id(request.player_id or caller.player_id)
         await app.projections.catch_up()
-        today = app.ledger.today()
+        today = app.schedule.today()
         history = await app.projections.history(player_id)
         totals = totals_of(history, app.projections.standings, today)
         stats = pb.PlayerStats(
@@ -97,7 +97,7 @@ class LeaderboardService:
         return stats
 
     def _board_message(self, board: Board) -> pb.Board:
-        day = board.day or self._app.ledger.today()
+        day = board.day or self._app.schedule.today()
         message = pb.Board(
             name=board.name,
             mode=MODES[board.mode],

@@ -142,7 +142,7 @@ class ReviewService:
     ) -> pb.ListDecisionsResponse:
         paging = Paging.of(f"decisions/{request.player_id}", request.page_size, request.page_token)
         decisions, next_page_token = paging.page(
-            await self._app.ledger.decisions(
+            await self._app.ledger.find.decisions(
                 request.player_id or None, before=paging.before, limit=paging.limit
             )
         )

@@ -104,7 +104,7 @@ class RunService:
             )
         paging = Paging.of(f"runs/{own}/{player_id}", request.page_size, request.page_token)
         runs, next_page_token = paging.page(
-            await self._app.ledger.runs_of(
+            await self._app.ledger.find.runs_of(
                 player_id, judged_only=not own, before=paging.before, limit=paging.limit
             )
         )

@@ -40,7 +40,7 @@ class Feed:
         """Ends the streams, which would otherwise hold up a stop."""
 
     def cursor_at(self, seq: int) -> str:
-        return f"{self._ledger.epoch}.{seq:x}"
+        return f"{self._ledger.state.epoch}.{seq:x}"
 
     async def position_of(self, cursor: str) -> int:
         if not cursor:
@@ -48,7 +48,8 @@ class Feed:
         epoch, _, number = cursor.partition(".")
         if not epoch or not 0 < len(number) < 16 or number.strip("0123456789abcdef"):
             raise InvalidArgument("BAD_CURSOR", "This is not a cursor of a board or a change.")
-        if epoch != self._ledger.epoch or int(number, 16) > await self._ledger.head():
+        await self._ledger.refresh()
+        if epoch != self._ledger.state.epoch or int(number, 16) > self._ledger.state.head:
             raise OutOfRange(
                 "CURSOR_OUT_OF_RANGE",
                 "The cursor is from before a restore, or from another service. Discard your copy "
@@ -81,9 +82,9 @@ class Feed:
         if revision := fact.revision or self._projections.standings.rulings(fact.run_id).revision:
             return revision
         if is_of_duel(fact.run_id):
-            parts = await self._ledger.duel(fact.run_id)
+            parts = await self._ledger.find.duel(fact.run_id)
             return next((part for part in parts if part.run_id == fact.run_id), None)
-        run = await self._ledger.run(fact.run_id)
+        run = await self._ledger.find.run(fact.run_id)
         return run.judgement if run else None
 
 

@@ -110,7 +110,7 @@ class Client(Connection):
             return known
         reply = self._call(self._replays.GetRuleset, replay_pb2.GetRulesetRequest(id=ruleset_id))
         names = Ruleset.__struct_fields__
-        if not reply.candy_points:  # A server from before duels lacks this and all later fields.
+        if not reply.candy_points:  # An older server lacks this field and all after it.
             names = names[: names.index("candy_points")]
         fields = {name: getattr(reply, name) for name in names}
         fields["fall_times_ms"] = list(reply.fall_times_ms)

@@ -26,15 +26,21 @@ from speedbonbon.service.base.errors import (
 from speedbonbon.service.base.hashing import hash_of
 from speedbonbon.service.base.ids import is_of_duel, new_duel_id, seat_run_id
 from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import DuelPart, Erasure, packed_logs
 from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.ledger.schedule import Schedule
 
 _ALL = 2**31
 
 
 class Duels:
-    def __init__(self, ledger: Ledger, replayer: Replayer) -> None:
+    def __init__(
+        self, ledger: Ledger, commands: Commands, schedule: Schedule, replayer: Replayer
+    ) -> None:
         self._ledger = ledger
+        self._commands = commands
+        self._schedule = schedule
         self._replayer = replayer
 
     async def submit(
@@ -43,7 +49,7 @@ class Duels:
         """`named_ruleset` is what the request says, which a change of the default leaves alone."""
         _check(request_id, client_version, replay.seats)
         request_hash, match_hash = hash_of(request_id.encode()), _match_hash(named_ruleset, replay)
-        stored = await self._ledger.duel_of_request(request_hash) or await self._judge(
+        stored = await self._ledger.find.duel_of_request(request_hash) or await self._judge(
             replay, request_hash, match_hash, client_version
         )
         if not stored:
@@ -70,7 +76,7 @@ class Duels:
                 house_rules=replay.house_rules,
                 seeds=tuple(seed for seed, _ in replay.sets),
                 claimed_winner=replay.claimed_winner,
-                day=self._ledger.today(),
+                day=self._schedule.today(),
                 judged_ms=now_ms,
                 request_hash=request_hash,
                 match_hash=match_hash,
@@ -83,8 +89,8 @@ class Duels:
             if contestant.player_id
         ]
         logs = packed_logs(replay.sets)
-        firsts = self._ledger.register.first_use_of(replay.ruleset)
-        return await self._ledger.add_duel(parts, logs, firsts)
+        firsts = self._ledger.state.first_uses.first_use_of(replay.ruleset)
+        return await self._commands.add_duel(parts, logs, firsts)
 
     async def _had_seats(self, stored: Sequence[DuelPart], seats: Sequence[Contestant]) -> bool:
         players = {part.seat: part.player_id for part in stored}
@@ -98,18 +104,18 @@ class Duels:
 
     async def _was_erased(self, player_id: str, duel_id: str, seat: int) -> bool:
         run_id = seat_run_id(duel_id, seat)
-        decisions = await self._ledger.decisions(player_id, before=None, limit=_ALL)
+        decisions = await self._ledger.find.decisions(player_id, before=None, limit=_ALL)
         return any(isinstance(fact, Erasure) and run_id in fact.run_ids for _, fact in decisions)
 
     async def match(self, some_id: str) -> list[DuelPart]:
         """By its own id, or by a seat's run id."""
-        parts = await self._ledger.duel(some_id) if is_of_duel(some_id) else []
+        parts = await self._ledger.find.duel(some_id) if is_of_duel(some_id) else []
         if not any(some_id in (part.duel_id, part.run_id) for part in parts):
             raise NotFound("DUEL_NOT_FOUND", f"There is no duel {quoted(some_id)}.")
         return parts
 
     async def part(self, run_id: str) -> DuelPart:
-        parts = await self._ledger.duel(run_id)
+        parts = await self._ledger.find.duel(run_id)
         for part in parts:
             if part.run_id == run_id:
                 return part
@@ -120,7 +126,7 @@ class Duels:
         raise run_not_found(run_id)
 
     async def sets(self, part: DuelPart) -> tuple[SetLogs, ...]:
-        return part.sets_with(await self._ledger.log(part.run_id))
+        return part.sets_with(await self._ledger.find.log(part.run_id))
 
 
 def _check(request_id: str, client_version: str, seats: Sequence[Contestant]) -> None:

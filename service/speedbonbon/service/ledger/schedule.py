@@ -1,4 +1,4 @@
-"""When runs expire and days become final."""
+"""Which day it is, and when runs expire and days become final."""
 
 import itertools
 from datetime import date
@@ -16,6 +16,13 @@ class Schedule:
     def __init__(self, calendar: Calendar, ledger: Ledger) -> None:
         self.calendar = calendar
         self._ledger = ledger
+        self._today = date.min
+
+    def today(self) -> date:
+        """The current day, which never goes backward."""
+        state, by_clock = self._ledger.state, self.calendar.day_at(self._ledger.now().wall_ms)
+        self._today = max(self._today, by_clock, state.first_uses.latest_day, state.today.day)
+        return self._today
 
     def due_ms(self, mode: Mode, day: date, started_ms: int) -> int:
         if mode is Mode.DAILY:
@@ -31,10 +38,15 @@ class Schedule:
         now_ms = self._ledger.now().wall_ms
         return now_ms >= run.start.due_ms and now_ms >= self.expire_ms(run.start)
 
+    def expired_runs(self, limit: int) -> list[StoredRun]:
+        """Open runs whose time, with our downtime added, is up."""
+        due = self._ledger.state.open_runs.due(self._ledger.now().wall_ms)
+        return list(itertools.islice(filter(self.has_expired, due), limit))
+
     def final_ms(self, day: date) -> int:
         """No daily of this day expires later."""
         due_ms = self.calendar.end_ms(day) + _DAILY_GRACE_MS
-        opened = self._ledger.register.days.get(day)
+        opened = self._ledger.state.first_uses.days.get(day)
         if opened is None:
             return due_ms
         # The two differ if the time zone was changed during the day.
@@ -43,11 +55,15 @@ class Schedule:
     def is_final(self, day: date) -> bool:
         return self._ledger.now().wall_ms >= self.final_ms(day)
 
+    def is_secret(self, mode: Mode, day: date) -> bool:
+        """A daily's seed or log would give its pairs to those who have yet to play."""
+        return mode is Mode.DAILY and not self.is_final(day)
+
     def unfinished_days(self) -> list[date]:
         """The days on which a daily may still be judged: those not final, and one to spare."""
-        newest_first = sorted(self._ledger.register.days, reverse=True)
+        newest_first = sorted(self._ledger.state.first_uses.days, reverse=True)
         unfinished = list(itertools.takewhile(lambda day: not self.is_final(day), newest_first))
         return newest_first[: len(unfinished) + 1]
 
     def _extended(self, from_ms: int, due_ms: int) -> int:
-        return self._ledger.register.extended_ms(from_ms, due_ms, self._ledger.now().wall_ms)
+        return self._ledger.state.outages.extended_ms(from_ms, due_ms, self._ledger.now().wall_ms)

@@ -12,8 +12,10 @@ from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.boards.summaries import best_entries
 from speedbonbon.service.duels.submit import Duels
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judged, Judgement
 from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.runs.judging import SCREENED_RANKS, Referee
 from speedbonbon.service.runs.submit import Runs
 from speedbonbon.service.store.projections import Projections
@@ -23,9 +25,18 @@ _MAX_NOTE_BYTES = 1000
 
 class Decisions:
     def __init__(
-        self, ledger: Ledger, projections: Projections, runs: Runs, duels: Duels, referee: Referee
+        self,
+        ledger: Ledger,
+        commands: Commands,
+        schedule: Schedule,
+        projections: Projections,
+        runs: Runs,
+        duels: Duels,
+        referee: Referee,
     ) -> None:
         self._ledger = ledger
+        self._commands = commands
+        self._schedule = schedule
         self._projections = projections
         self._runs = runs
         self._duels = duels
@@ -71,7 +82,7 @@ class Decisions:
             # The boards lose the player as they would by a ban.
             await self._screen_rising(Decision(Action.BAN, player_id, 0, moderator))
             banned = self._projections.standings.is_banned(player_id)
-            erasure = await self._ledger.erase(player_id, moderator, banned=banned)
+            erasure = await self._commands.erase(player_id, moderator, banned=banned)
             await self._projections.catch_up()
             return erasure
 
@@ -89,7 +100,7 @@ class Decisions:
         if action is Action.RETURN_ATTEMPT:
             if not isinstance(run, Judgement) or not run.first_attempt:
                 raise FailedPrecondition("NOT_AN_ATTEMPT", "This run did not use a daily attempt.")
-            if run.day != self._ledger.today():
+            if run.day != self._schedule.today():
                 raise FailedPrecondition(
                     "DAY_OVER", f"The daily of {run.day} cannot be started now."
                 )
@@ -105,7 +116,7 @@ class Decisions:
     async def _decide(self, decision: Decision) -> None:
         check_size("note", decision.note, _MAX_NOTE_BYTES)
         if await self._screen_rising(decision):
-            await self._ledger.decide(decision)
+            await self._commands.decide(decision)
             await self._projections.catch_up()
 
     async def _screen_rising(self, decision: Decision) -> bool:
@@ -144,13 +155,13 @@ class Decisions:
         judgement = revision or rulings.revision or judgement
         if rulings.screening or any(s.name in judgement.measured for s in signals_of(Stage.TOP)):
             return False
-        log = await self._ledger.log(run_id)
+        log = await self._ledger.find.log(run_id)
         found = await self._referee.screen(run.start, log) if log else []
         if not found:
             return False
         flags = tuple(self._referee.judge.policy.flags(found))
         held = any(flag.action is Consequence.HOLD for flag in flags)
-        await self._ledger.decide(
+        await self._commands.decide(
             Decision(
                 Action.HOLD if held else Action.CLEAR,
                 judgement.player_id,

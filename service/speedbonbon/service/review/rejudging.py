@@ -55,7 +55,7 @@ class Rejudging:
         return replace(await self._referee.opinion(submission, current or judgement), forgiven=True)
 
     async def _submission(self, run: StoredRun, judgement: Judgement) -> Submission | None:
-        log = await self._ledger.log(run.start.run_id)
+        log = await self._ledger.find.log(run.start.run_id)
         if log is None:
             return None
         receipts = (await self._witness.tape(run)).receipts if run.start.witnessed else []

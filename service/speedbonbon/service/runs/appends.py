@@ -9,6 +9,7 @@ from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, Unavailable
 from speedbonbon.service.base.metrics import ILLEGAL_APPEND, Metrics
 from speedbonbon.service.base.replaying import Replayer, check_log_size
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Append, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.clock_check import faster_than_clock, ms_until_possible
@@ -19,9 +20,12 @@ _CACHE_BYTES = 256 * 2**20
 
 
 class Witness:
-    def __init__(self, ledger: Ledger, replayer: Replayer, metrics: Metrics) -> None:
+    def __init__(
+        self, ledger: Ledger, commands: Commands, replayer: Replayer, metrics: Metrics
+    ) -> None:
         self._metrics = metrics
         self._ledger = ledger
+        self._commands = commands
         self._replayer = replayer
         self._tapes: OrderedDict[str, tuple[Tape, int]] = OrderedDict()
         """Each with its weight when it was put in; the least recently used first."""
@@ -33,10 +37,10 @@ class Witness:
             return tape
         tape = Tape(run.start, self._replayer.ruleset(run.start.ruleset))
         if run.stored_size:
-            appends = await self._ledger.appends(run.start.run_id)
+            appends = await self._ledger.find.appends(run.start.run_id)
             log = b"".join(moves for _, moves in appends)
             trial = await self._try_out(tape, log)
-            tape.take(trial, (append for append, _ in appends), self._ledger.register)
+            tape.take(trial, (append for append, _ in appends), self._ledger.state.outages)
         if run.judgement is None:
             self._keep(tape)
         return tape
@@ -69,9 +73,9 @@ class Witness:
             received=received,
             fingerprints=_new_fingerprints(tape, trial),
         )
-        if not await self._ledger.append(append, new):
+        if not await self._commands.append(append, new):
             return False
-        tape.take(trial, [append], self._ledger.register)
+        tape.take(trial, [append], self._ledger.state.outages)
         self._keep(tape)
         return True
 

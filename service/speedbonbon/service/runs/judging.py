@@ -12,6 +12,7 @@ from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.boards.copies import Turns
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Judgement, Start, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.verdict import Examined, Judge, Submission, can_rank, examine
@@ -25,10 +26,16 @@ _LATER_THAN_ALL = 2**62
 
 class Referee:
     def __init__(
-        self, ledger: Ledger, projections: Projections, replayer: Replayer, judge: Judge
+        self,
+        ledger: Ledger,
+        commands: Commands,
+        projections: Projections,
+        replayer: Replayer,
+        judge: Judge,
     ) -> None:
         self.judge = judge
         self._ledger = ledger
+        self._commands = commands
         self._projections = projections
         self._replayer = replayer
         self._turns = Turns()
@@ -38,11 +45,11 @@ class Referee:
         examined = await self._examine(submission)
         if not examined.fingerprints:
             judgement = self.judge.verdict(submission, examined)
-            return await self._ledger.judge(judgement, submission.log, stored_size)
+            return await self._commands.judge(judgement, submission.log, stored_size)
         async with self._turns.take(set(examined.fingerprints.values())):
             judgement = await self._with_copies(submission, examined)
             seen = self._projections.position
-            return await self._ledger.judge(judgement, submission.log, stored_size, seen=seen)
+            return await self._commands.judge(judgement, submission.log, stored_size, seen=seen)
 
     async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
         """The verdict that a run would get now. Nothing is stored."""

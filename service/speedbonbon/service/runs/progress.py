@@ -11,7 +11,7 @@ from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import Verifier
 from speedbonbon.service.base.clock import Instant, steady_elapsed_ms
 from speedbonbon.service.ledger.facts import Append, Start
-from speedbonbon.service.ledger.register import Register
+from speedbonbon.service.ledger.outages import Outages
 
 _BYTES_WHEN_NEW = 2048
 _BYTES_PER_RECEIPT = 200
@@ -68,20 +68,20 @@ class Tape:
         verifier.feed(moves, trace)
         return Trial(moves, verifier, trace, verifier.finish())
 
-    def take(self, trial: Trial, appends: Iterable[Append], register: Register) -> None:
+    def take(self, trial: Trial, appends: Iterable[Append], outages: Outages) -> None:
         self._verifier = trial.verifier
         self.log += trial.moves
         self.trace += trial.trace
         for append in appends:
             self.receipts.append(
-                self.receipt(append.pairs, append.game_ms, append.received, register)
+                self.receipt(append.pairs, append.game_ms, append.received, outages)
             )
             self._last_received = append.received
 
-    def receipt(self, pairs: int, game_ms: int, received: Instant, register: Register) -> Receipt:
+    def receipt(self, pairs: int, game_ms: int, received: Instant, outages: Outages) -> Receipt:
         """The receipt that comes next."""
         before = self._last_received
         passed_ms = steady_elapsed_ms(before, received)
-        interrupted = passed_ms is None or register.was_down(before.wall_ms, received.wall_ms)
+        interrupted = passed_ms is None or outages.was_down(before.wall_ms, received.wall_ms)
         server_ms = self.receipts[-1].server_ms if self.receipts else 0
         return Receipt(pairs, game_ms, server_ms + (passed_ms or 0), interrupted)

@@ -19,8 +19,10 @@ from speedbonbon.service.base.errors import (
 )
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.base.ids import new_run_id
+from speedbonbon.service.ledger.commands import Commands, PlayerState
+from speedbonbon.service.ledger.day_state import Attempt
 from speedbonbon.service.ledger.facts import DayOpened, Fact, Start, StoredRun
-from speedbonbon.service.ledger.port import Attempt, Ledger, PlayerState
+from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 
 
@@ -38,12 +40,14 @@ class Starter:
     def __init__(
         self,
         ledger: Ledger,
+        commands: Commands,
         schedule: Schedule,
         settings: Settings,
         ruleset: Ruleset,
         daily_secret: bytes,
     ) -> None:
         self._ledger = ledger
+        self._commands = commands
         self._schedule = schedule
         self._settings = settings
         self._ruleset = ruleset
@@ -87,14 +91,14 @@ class Starter:
                 required=game.required,
                 deal_pairs=self._settings.deal_pairs if witnessed else 0,
                 attempt_returned=has_attempt and player.attempt is Attempt.RETURNED,
-                started_before=player.endless_started if endless else 0,
-                played_before=player.endless_played if endless else 0,
+                started_before=player.counts.endless_started if endless else 0,
+                played_before=player.counts.endless_played if endless else 0,
             ), firsts
 
         if validate_only:
-            start, _ = admit(await self._ledger.player_state(player_id))
+            start, _ = admit(await self._commands.player_state(player_id))
             return StoredRun(replace(start, run_id="", seed=b""))
-        run = await self._ledger.start(player_id, request_id, admit)
+        run = await self._commands.start(player_id, request_id, admit)
         if (run.start.mode, run.start.witnessed) != (mode, witnessed):
             raise InvalidArgument(
                 "REQUEST_ID_REUSED",
@@ -105,17 +109,17 @@ class Starter:
 
     def required_evidence(self, mode: AnyMode, day: date) -> Evidence:
         if mode is Mode.DAILY:
-            opened = self._ledger.register.days.get(day)
+            opened = self._ledger.state.first_uses.days.get(day)
             return opened.required if opened else self._settings.daily_evidence
         return self._settings.endless_evidence if mode is Mode.ENDLESS else Evidence.ANY
 
     def _game_for(self, mode: Mode, player: PlayerState) -> tuple[_Game, list[Fact]]:
         """The game to play, and the facts that its first use records."""
-        register, ruleset, today = self._ledger.register, self._ruleset.id, player.today
+        first_uses, ruleset, today = self._ledger.state.first_uses, self._ruleset.id, player.today
         required = self.required_evidence(mode, today)
-        if mode is Mode.DAILY and (opened := register.days.get(today)):
+        if mode is Mode.DAILY and (opened := first_uses.days.get(today)):
             return _Game(opened.ruleset, opened.seed, required), []
-        firsts = register.first_use_of(self._ruleset)
+        firsts = first_uses.first_use_of(self._ruleset)
         if mode is not Mode.DAILY:
             return _Game(ruleset, secrets.token_bytes(SEED_BYTES), required), firsts
         seed, now_ms = daily_seed(self._daily_secret, ruleset, today), player.now.wall_ms
@@ -145,7 +149,7 @@ class Starter:
                 run_id=player.open_runs[0].run_id,
             )
         limit = self._settings.stored_bytes_per_day
-        if player.stored_bytes_today >= limit:
+        if player.counts.stored_bytes >= limit:
             raise ResourceExhausted(
                 "TOO_MANY_STORED_BYTES",
                 f"A player may store {limit} bytes of logs a day. Play again tomorrow.",

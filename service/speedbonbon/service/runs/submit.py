@@ -15,6 +15,7 @@ from speedbonbon.service.base.errors import (
 from speedbonbon.service.base.hashing import hash_of
 from speedbonbon.service.base.ids import RUN_ID
 from speedbonbon.service.base.replaying import check_log_size
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Judgement, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
@@ -26,9 +27,15 @@ from speedbonbon.service.runs.verdict import Submission
 
 class Runs:
     def __init__(
-        self, ledger: Ledger, schedule: Schedule, referee: Referee, witness: Witness
+        self,
+        ledger: Ledger,
+        commands: Commands,
+        schedule: Schedule,
+        referee: Referee,
+        witness: Witness,
     ) -> None:
         self._ledger = ledger
+        self._commands = commands
         self._schedule = schedule
         self._referee = referee
         self._witness = witness
@@ -69,7 +76,7 @@ class Runs:
         if run.start.witnessed:
             await self._judge(run, b"", None, self._ledger.now())
         else:
-            await self._ledger.expire(run.start.run_id)
+            await self._commands.expire(run.start.run_id)
 
     def check_open(self, run: StoredRun) -> None:
         run_id = run.start.run_id
@@ -113,7 +120,7 @@ class Runs:
                 f"The replays of {run.start.day} open when its last run has expired.",
                 final_time_ms=self._schedule.final_ms(run.start.day),
             )
-        log = await self._ledger.log(run.start.run_id)
+        log = await self._ledger.find.log(run.start.run_id)
         if log is None:
             raise NotFound("LOG_DROPPED", "The log of this rejected run is no longer kept.")
         return run, run.judgement, log
@@ -149,4 +156,4 @@ class Runs:
     async def _find(self, run_id: str) -> StoredRun | None:
         if not run_id:
             raise InvalidArgument("RUN_ID_MISSING", "Set `run_id` to the id that StartRun gave.")
-        return await self._ledger.run(run_id) if RUN_ID.fullmatch(run_id) else None
+        return await self._ledger.find.run(run_id) if RUN_ID.fullmatch(run_id) else None

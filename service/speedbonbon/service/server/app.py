@@ -16,6 +16,7 @@ from speedbonbon.service.base.secret_files import DAILY_SECRET, TOKEN_KEY, load_
 from speedbonbon.service.boards.catalogue import Catalogue
 from speedbonbon.service.boards.feed import Feed
 from speedbonbon.service.duels.submit import Duels
+from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.review.decisions import Decisions
 from speedbonbon.service.review.rejudging import Rejudging
@@ -25,10 +26,10 @@ from speedbonbon.service.runs.start import Starter
 from speedbonbon.service.runs.submit import Runs
 from speedbonbon.service.runs.verdict import Judge
 from speedbonbon.service.store.archive.archiver import Archiver
-from speedbonbon.service.store.base_ledger import LocalLedger
+from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import FILE_NAME, Database
-from speedbonbon.service.store.duckdb_ledger import EmbeddedLedger
-from speedbonbon.service.store.live_state import load_register
+from speedbonbon.service.store.duckdb_ledger import DuckDbLedger
+from speedbonbon.service.store.loading import load_first_uses
 from speedbonbon.service.store.projections import Projections
 
 
@@ -57,25 +58,28 @@ class App:
         self.database = Database(settings.data, metrics, memory_mib=settings.database_memory_mib)
         daily_secret = load_secret(settings.secrets_folder / DAILY_SECRET)
         self.ledger = ledger = _ledger_for(settings, daily_secret, self.database, clock, metrics)
-        metrics.leader.set_function(lambda: ledger.leads)
         self.schedule = Schedule(calendar, ledger)
+        self.commands = commands = Commands(ledger, self.schedule, max_open_runs=settings.open_runs)
         self.projections = Projections(ledger, self.database, self.schedule)
         self.replayer = Replayer(rulesets, settings.ruleset, metrics)
         self.starter = Starter(
             ledger,
+            commands,
             self.schedule,
             settings,
             rulesets[settings.ruleset],
             daily_secret,
         )
-        referee = Referee(ledger, self.projections, self.replayer, Judge(settings.policy))
-        self.witness = Witness(ledger, self.replayer, metrics)
-        self.runs = Runs(ledger, self.schedule, referee, self.witness)
-        self.duels = Duels(ledger, self.replayer)
-        self.decisions = Decisions(ledger, self.projections, self.runs, self.duels, referee)
+        referee = Referee(ledger, commands, self.projections, self.replayer, Judge(settings.policy))
+        self.witness = Witness(ledger, commands, self.replayer, metrics)
+        self.runs = Runs(ledger, commands, self.schedule, referee, self.witness)
+        self.duels = Duels(ledger, commands, self.schedule, self.replayer)
+        self.decisions = Decisions(
+            ledger, commands, self.schedule, self.projections, self.runs, self.duels, referee
+        )
         self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)
         self.feed = Feed(ledger, self.projections)
-        self.catalogue = Catalogue(ledger, settings.ruleset)
+        self.catalogue = Catalogue(ledger, self.schedule, settings.ruleset)
         self.archiver = Archiver(
             settings, self.database, ledger, self.projections, self.schedule, rulesets, metrics
         )
@@ -84,7 +88,7 @@ class App:
         await self.database.open()
         await self.ledger.open(self.replayer.rulesets)
         await self.projections.open(rebuild=rebuild)
-        for board in self.catalogue.boards(self.ledger.today()):
+        for board in self.catalogue.boards(self.schedule.today()):
             await self.projections.board(board)
 
     async def close(self) -> None:
@@ -101,14 +105,14 @@ class App:
 
 def _ledger_for(
     settings: Settings, daily_secret: bytes, database: Database, clock: Clock, metrics: Metrics
-) -> LocalLedger:
+) -> BaseLedger:
     if settings.ledger is None:
         calendar = Calendar(settings.time_zone)
-        return EmbeddedLedger(database, clock, calendar, metrics, max_open_runs=settings.open_runs)
+        return DuckDbLedger(database, clock, calendar, metrics)
     _require_psycopg()
-    from speedbonbon.service.store.postgres.ledger import SharedLedger
+    from speedbonbon.service.store.postgres.ledger import PostgresLedger
 
-    return SharedLedger(settings.ledger, settings, daily_secret, database, clock, metrics)
+    return PostgresLedger(settings.ledger, settings, daily_secret, database, clock, metrics)
 
 
 async def move_into_postgres(settings: Settings, url: str) -> int:
@@ -124,7 +128,7 @@ async def move_into_postgres(settings: Settings, url: str) -> int:
     database.lock_folder()
     try:
         await database.open()
-        (await database.read(load_register)).check_rulesets(rulesets)
+        (await database.read(load_first_uses)).check_rulesets(rulesets)
         return await mirror.move_into_postgres(
             database,
             url,

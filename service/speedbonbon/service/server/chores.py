@@ -3,7 +3,6 @@
 import asyncio
 import shutil
 from collections.abc import Awaitable, Callable
-from functools import partial
 
 import structlog
 
@@ -12,7 +11,6 @@ from speedbonbon.service.base.clock import DAY_MS
 from speedbonbon.service.base.days import ONE_DAY
 from speedbonbon.service.base.errors import ServiceError, StartupError
 from speedbonbon.service.server.app import App
-from speedbonbon.service.store import retention
 from speedbonbon.service.store.backups import backups_in
 from speedbonbon.service.store.schema import read_meta, write_meta
 
@@ -30,7 +28,7 @@ class Housekeeping:
         self._stopping = asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
         self.chores: dict[Chore, float] = {
-            app.ledger.tend: 1,
+            app.ledger.keep_alive: 1,
             app.projections.catch_up: 0.1,
             app.projections.save: 5,
             app.archiver.catch_up: 10,
@@ -58,7 +56,7 @@ class Housekeeping:
             try:
                 await chore()
             except ServiceError:
-                pause = 1  # The store has logged the cause, and `tend` is recovering it.
+                pause = 1  # The store has logged the cause, and `keep_alive` is recovering it.
             except Exception:
                 log.exception("chore failed", chore=chore.__name__)
                 pause = max(seconds, 10)
@@ -69,7 +67,7 @@ class Housekeeping:
 
     async def _expire_runs(self) -> None:
         ledger = self._app.ledger
-        due = ledger.due_runs(_EXPIRIES_AT_ONCE) if ledger.leads else []
+        due = self._app.schedule.expired_runs(_EXPIRIES_AT_ONCE) if ledger.leads else []
         await asyncio.gather(*map(self._app.runs.close_expired, due))
 
     async def _drop_old_data(self) -> None:
@@ -79,8 +77,7 @@ class Housekeeping:
         await app.projections.catch_up()
         await app.projections.save()
         keep = {run_id for run_id, run in app.projections.standings.by_run.items() if run.revision}
-        find = partial(retention.find_old, rejected_ms=logs_ms, expired_ms=runs_ms, keep=keep)
-        await app.ledger.drop(await app.database.read(find))
+        await app.ledger.drop_old(rejected_ms=logs_ms, expired_ms=runs_ms, keep=keep)
 
     async def _rewrite_after_erasure(self) -> None:
         """Writes wait for this, so a large file is left to `serve --compact`."""
@@ -93,7 +90,7 @@ class Housekeeping:
         """The Python engine is too slow to compare runs with the advice, so it leaves a note."""
         app = self._app
         if not FALLBACK_CAUSE and (await app.database.read(read_meta)).get("unscreened") == "1":
-            days = (app.ledger.today() - ago * ONE_DAY for ago in range(7))
+            days = (app.schedule.today() - ago * ONE_DAY for ago in range(7))
             for board in {board for day in days for board in app.catalogue.boards(day)}:
                 if not board.is_ladder:
                     await app.decisions.screen_the_top(board)

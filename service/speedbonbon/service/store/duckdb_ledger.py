@@ -9,20 +9,15 @@ import structlog
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.service.base.clock import Clock, Instant, steady_elapsed_ms
 from speedbonbon.service.base.days import Calendar
-from speedbonbon.service.base.errors import (
-    StartupError,
-    Unavailable,
-)
+from speedbonbon.service.base.errors import StartupError, Unavailable
 from speedbonbon.service.base.metrics import Metrics
-from speedbonbon.service.ledger.facts import (
-    Outage,
-)
+from speedbonbon.service.ledger.committer import Command, Written
+from speedbonbon.service.ledger.facts import Outage
 from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table
-from speedbonbon.service.store.base_ledger import LocalLedger
-from speedbonbon.service.store.committer import Command, Written
+from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.store.live_state import load_register
+from speedbonbon.service.store.loading import load_first_uses
 from speedbonbon.service.store.schema import read_meta, write_meta
 
 _CLOCK_STEP_MS = 2000
@@ -30,17 +25,11 @@ _CLOCK_STEP_MS = 2000
 log = structlog.get_logger()
 
 
-class EmbeddedLedger(LocalLedger):
+class DuckDbLedger(BaseLedger):
     def __init__(
-        self,
-        database: Database,
-        clock: Clock,
-        calendar: Calendar,
-        metrics: Metrics,
-        *,
-        max_open_runs: int,
+        self, database: Database, clock: Clock, calendar: Calendar, metrics: Metrics
     ) -> None:
-        super().__init__(database, calendar, metrics, max_open_runs=max_open_runs)
+        super().__init__(database, calendar, metrics)
         self._clock = clock
         self._last_beat = clock.now()
 
@@ -49,19 +38,20 @@ class EmbeddedLedger(LocalLedger):
 
     async def open(self, rulesets: Mapping[str, Ruleset]) -> None:
         try:
-            if (await self._database.read(read_meta)).get("replica") == "1":
+            meta = await self._database.read(read_meta)
+            if meta.get("replica") == "1":
                 raise StartupError(
                     f"{self._database.path} is a replica's copy of a ledger in PostgreSQL. "
                     "Give --ledger, or choose another data folder."
                 )
             # Before anything is written: a server that refuses to start is still down.
-            (await self._database.read(load_register)).check_rulesets(rulesets)
-            await self._load(down_since_ms=None)
+            (await self._database.read(load_first_uses)).check_rulesets(rulesets)
+            await self._load(down_since_ms=int(meta["alive_ms"]) if "alive_ms" in meta else None)
         except Unavailable as error:
             raise StartupError(f"Cannot write to the database: {error.__cause__}") from error
 
     async def close(self) -> None:
-        async with self._committer.alone():
+        async with self.committer.alone():
             if self.healthy:
                 with contextlib.suppress(Unavailable):
                     await self._heartbeat()
@@ -70,12 +60,12 @@ class EmbeddedLedger(LocalLedger):
     async def refresh(self) -> None:
         """Nobody else commits."""
 
-    async def tend(self) -> None:
+    async def keep_alive(self) -> None:
         if not self.healthy:
-            async with self._committer.alone():
+            async with self.committer.alone():
                 pass  # Commands that were queued before the failure must fail first.
             await self._database.reopen()
-            await self._load(down_since_ms=self.register.down_since_ms)
+            await self._load(down_since_ms=self.state.outages.down_since_ms)
             log.info("store recovered")
             return
         before, now = self._last_beat, self.now()
@@ -83,19 +73,19 @@ class EmbeddedLedger(LocalLedger):
         step_ms = now.wall_ms - before.wall_ms - (steady_elapsed_ms(before, now) or 0)
         if step_ms > _CLOCK_STEP_MS:
             # The machine slept or its clock jumped. Either way, players did not get that time.
-            await self._turn_for(Outage)
-            await self._committer.commit(
-                Outage, [(Outage(now.wall_ms - step_ms, now.wall_ms), None)], self._state.head
+            await self.committer.turn_for(Outage)
+            await self.committer.commit(
+                Outage, [(Outage(now.wall_ms - step_ms, now.wall_ms), None)], self.state.head
             )
         try:
             await self._heartbeat()
         except Unavailable:
-            async with self._committer.alone():
+            async with self.committer.alone():
                 self._fail()
             raise
 
     async def _heartbeat(self) -> None:
-        alive_ms, floor = self.now().wall_ms, self._state.open_floor
+        alive_ms, floor = self.now().wall_ms, self.state.open_floor
         await self._database.write(lambda db: write_meta(db, alive_ms=alive_ms, open_floor=floor))
 
     async def _load(self, *, down_since_ms: int | None) -> None:
@@ -103,13 +93,11 @@ class EmbeddedLedger(LocalLedger):
         # A cheap write first: on a disk that is still full, loading would be in vain.
         await self._database.write(lambda db: write_meta(db, opened_ms=self.now().wall_ms))
         await self._load_state()
-        state = self._state
-        down_since_ms = state.alive_ms if down_since_ms is None else down_since_ms
         self._last_beat = now = self.now()
         if down_since_ms is not None and down_since_ms < now.wall_ms:
             await self._write([(Outage(down_since_ms, now.wall_ms), None)])
         await self._heartbeat()
-        self.register = state.register
+        self.state.outages.down_since_ms = None
         self.healthy = True
 
     async def _write_group(self, group: Sequence[Command]) -> Sequence[bool] | None:
@@ -125,8 +113,8 @@ class EmbeddedLedger(LocalLedger):
         return None
 
     async def _write(self, facts: Sequence[Written]) -> None:
-        numbered = list(enumerate(facts, self._state.head + 1))
-        rows = [fact_table.row_of(seq, *written, self._state.salt) for seq, written in numbered]
+        numbered = list(enumerate(facts, self.state.head + 1))
+        rows = [fact_table.row_of(seq, *written, self.state.salt) for seq, written in numbered]
         began = time.perf_counter()
         await self._database.write(lambda db: self._write_rows(db, rows))
         self._metrics.commit_seconds.observe(time.perf_counter() - began)

@@ -26,6 +26,7 @@ from speedbonbon.service.ledger.facts import (
     Start,
     StoredRun,
 )
+from speedbonbon.service.ledger.request_keys import request_key_of
 
 # Stored: never renumber.
 KINDS: dict[type[Fact], int] = {
@@ -54,20 +55,6 @@ def kinds(*types: type[Fact]) -> str:
 
 
 VERDICTS = kinds(Judgement, DuelPart)
-
-
-def request_key(salt: bytes, player_id: str, request_id: str) -> int:
-    return keyed_hash(salt, f"{len(player_id)}:{player_id}{request_id}") & 0xFFFF_FFFF
-
-
-def duel_request_key(salt: bytes, request_hash: bytes) -> int:
-    return request_key(salt, "", request_hash.hex())
-
-
-def request_key_of(fact: Fact, salt: bytes) -> int | None:
-    if isinstance(fact, Start):
-        return request_key(salt, fact.player_id, fact.request_id) if fact.request_id else None
-    return duel_request_key(salt, fact.request_hash) if isinstance(fact, DuelPart) else None
 
 
 def row_of(seq: int, fact: Fact, log: bytes | None, salt: bytes) -> Row:

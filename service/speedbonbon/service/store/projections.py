@@ -73,7 +73,8 @@ class Projections:
 
     async def catch_up(self) -> None:
         """Reflect all that was committed before this call."""
-        head = await self._ledger.head()
+        await self._ledger.refresh()
+        head = self._ledger.state.head
         if self.position >= head:
             return
         # A caller that hangs up must not stop a change half-way.

@@ -72,8 +72,8 @@ MIGRATIONS = (
     );
     """,
     """
-    -- Duels are kind 10. A replica of version 1 that met one has copied it and all later facts
-    -- again and again. Without its epoch, it copies the ledger afresh.
+    -- A replica's copy of version 1 that holds a duel (kind 10) may hold facts twice. Without its
+    -- epoch, the replica copies the ledger afresh.
     UPDATE meta SET value = '' WHERE key = 'epoch'
         AND EXISTS (FROM meta WHERE key = 'replica' AND value = '1')
         AND EXISTS (FROM facts WHERE kind = 10);

@@ -238,7 +238,7 @@ def test_after_a_restore_of_postgres_replicas_copy_afresh_and_cursors_end(cluste
     sql(cluster.url, f"DELETE FROM speedbonbon.facts WHERE seq > {head}")
     sql(cluster.url, f"UPDATE speedbonbon.head SET seq = {head}")
     with pytest.raises(Unavailable):
-        wait_for(replica.app.ledger.tend())
+        wait_for(replica.app.ledger.keep_alive())
     with pytest.raises(StartupError, match="has lost commits"):
         replica.restart()
     sql(cluster.url, "UPDATE speedbonbon.head SET epoch = md5(random()::text)")

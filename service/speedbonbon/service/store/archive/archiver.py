@@ -29,7 +29,7 @@ from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store.archive import source
-from speedbonbon.service.store.base_ledger import LocalLedger
+from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
 from speedbonbon.service.store.projections import Projections
 
@@ -60,7 +60,7 @@ class Archiver:
         self,
         settings: Settings,
         database: Database,
-        ledger: LocalLedger,
+        ledger: BaseLedger,
         projections: Projections,
         schedule: Schedule,
         rulesets: Mapping[str, Ruleset],
@@ -141,15 +141,15 @@ class Archiver:
         """Start afresh unless the folder has an archive of this ledger, in this format."""
         with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
             saved = msgspec.json.decode(self._progress_file.read_bytes(), type=_Progress)
-            if (saved.format, saved.epoch) == (FORMAT, self._ledger.epoch):
+            if (saved.format, saved.epoch) == (FORMAT, self._ledger.state.epoch):
                 return saved
         self._progress_file.unlink(missing_ok=True)
         self._writer.clear()
-        self._save(fresh := _Progress(FORMAT, self._ledger.epoch, logs_from_ms))
+        self._save(fresh := _Progress(FORMAT, self._ledger.state.epoch, logs_from_ms))
         return fresh
 
     async def _add_rulesets(self) -> None:
-        used = frozenset(self._ledger.register.rulesets)
+        used = frozenset(self._ledger.state.first_uses.rulesets)
         if used != self._progress.rulesets:
             await self._work(
                 self._writer.put_rulesets, [self._rulesets[id_] for id_ in sorted(used)]

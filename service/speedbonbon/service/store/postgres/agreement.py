@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.service.base.errors import StartupError
 from speedbonbon.service.ledger.facts import RulesetUsed
-from speedbonbon.service.ledger.register import Register, definition_of
+from speedbonbon.service.ledger.first_uses import FirstUses, definition_of
 from speedbonbon.service.store.postgres.link import Connection, agree
 
 _WORDS = {
@@ -35,7 +35,7 @@ async def check_agreement(
         if agreed[key] != value:
             raise StartupError(f"This replica {_WORDS[key]}.")
     # Also those that no run has used yet, or two replicas could give one id two meanings.
-    register = Register()
+    first_uses = FirstUses()
     for name in rulesets:
-        register.add(RulesetUsed(name, json.loads(agreed[f"ruleset/{name}"])))
-    register.check_rulesets(rulesets)
+        first_uses.add(RulesetUsed(name, json.loads(agreed[f"ruleset/{name}"])))
+    first_uses.check_rulesets(rulesets)

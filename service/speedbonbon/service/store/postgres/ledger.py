@@ -22,11 +22,11 @@ from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.days import Calendar
 from speedbonbon.service.base.errors import StartupError, Unavailable, store_unavailable
 from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.ledger.committer import Command
 from speedbonbon.service.ledger.facts import Erasure, RulesetUsed
 from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table, retention
-from speedbonbon.service.store.base_ledger import LocalLedger
-from speedbonbon.service.store.committer import Command
+from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database, Work
 from speedbonbon.service.store.postgres import link, statements
 from speedbonbon.service.store.postgres.agreement import check_agreement
@@ -37,7 +37,7 @@ from speedbonbon.service.store.schema import write_meta
 log = structlog.get_logger()
 
 
-class SharedLedger(LocalLedger):
+class PostgresLedger(BaseLedger):
     def __init__(
         self,
         url: str,
@@ -49,7 +49,7 @@ class SharedLedger(LocalLedger):
     ) -> None:
         link.check_url(url)
         calendar = Calendar(settings.time_zone)
-        super().__init__(database, calendar, metrics, max_open_runs=settings.open_runs)
+        super().__init__(database, calendar, metrics)
         self.leads = False
         self._url, self._time_zone, self._daily_secret = url, settings.time_zone, daily_secret
         self._rulesets: Mapping[str, Ruleset] = {}
@@ -75,15 +75,15 @@ class SharedLedger(LocalLedger):
                 head, self._epoch = await statements.head_and_epoch(connection)
                 await prepare_mirror(self._database, self._epoch, meta["player_salt"], head)
             await self._load()
-            self.register.check_rulesets(rulesets)
-            await self.tend()
+            self.state.first_uses.check_rulesets(rulesets)
+            await self.keep_alive()
         except psycopg.Error as error:
             raise StartupError(f"Cannot use the ledger in PostgreSQL: {error}") from error
         except Unavailable as error:
             raise StartupError(f"Cannot follow the ledger: {error.__cause__}") from error
 
     async def close(self) -> None:
-        async with self._committer.alone(), self._pulling:
+        async with self.committer.alone(), self._pulling:
             if self.healthy:
                 with contextlib.suppress(Unavailable):
                     await statements.beat(self._beating, is_back=False)
@@ -91,7 +91,7 @@ class SharedLedger(LocalLedger):
             for each in (self._reading, self._writing, self._beating):
                 await each.close()
 
-    async def tend(self) -> None:
+    async def keep_alive(self) -> None:
         was_healthy = self.healthy
         try:
             if self._file_failed:
@@ -110,7 +110,7 @@ class SharedLedger(LocalLedger):
             raise
         if leads and not self.leads:
             log.info("leading")
-        self.leads, self.healthy, self.register.down_since_ms = leads, True, None
+        self.leads, self.healthy, self.state.outages.down_since_ms = leads, True, None
 
     async def refresh(self) -> None:
         # A pull that is under way may have begun too early, so callers share the next one.
@@ -118,9 +118,9 @@ class SharedLedger(LocalLedger):
             self._next_pull = asyncio.create_task(self._pull_next())
         await asyncio.shield(self._next_pull)
 
-    async def drop(self, dropped: retention.Dropped) -> None:
+    async def _drop(self, dropped: retention.Dropped) -> None:
         await statements.drop(self._writing, dropped)
-        await super().drop(dropped)
+        await super()._drop(dropped)
 
     async def _write_group(self, group: Sequence[Command]) -> Sequence[bool] | None:
         if not self.healthy:
@@ -132,7 +132,7 @@ class SharedLedger(LocalLedger):
                 doomed = await self._database.read(find)
             began = time.perf_counter()
             stored = await statements.commit(
-                self._writing, self._epoch, self._state.salt, group, doomed
+                self._writing, self._epoch, self.state.salt, group, doomed
             )
             self._metrics.commit_seconds.observe(time.perf_counter() - began)
             for command in itertools.compress(group, stored):
@@ -154,7 +154,7 @@ class SharedLedger(LocalLedger):
                 raise store_unavailable()
             began_s, is_complete = time.monotonic(), False
             while not is_complete:
-                rows, is_complete = await self._copy_after(self._state.head)
+                rows, is_complete = await self._copy_after(self.state.head)
                 for row in rows:
                     self._follow(row)
             self._complete_at_s = began_s
@@ -166,7 +166,7 @@ class SharedLedger(LocalLedger):
             fact = fact_table.decode(kind, body)
             self._take_in(seq, fact, moves)
             if isinstance(fact, RulesetUsed):
-                self.register.check_rulesets(self._rulesets)
+                self.state.first_uses.check_rulesets(self._rulesets)
         except StartupError as error:
             self._give_up(str(error))
         except Exception as error:
@@ -197,11 +197,10 @@ class SharedLedger(LocalLedger):
                 rows, is_complete = await self._copy_after(seq)
                 seq = rows[-1][0] if rows else seq
             await self._load_state()
-            self._state.register.down_since_ms = self.register.down_since_ms
-            self.register, self._file_failed = self._state.register, False
+            self._file_failed = False
 
     async def _note_open_floor(self) -> None:
-        floor = self._state.open_floor
+        floor = self.state.open_floor
         await self._write_file(lambda db: write_meta(db, open_floor=floor))
 
     async def _write_file(self, work: Work[None]) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from speedbonbon.service.ledger.committer import Command
 from speedbonbon.service.ledger.facts import Outage
 from speedbonbon.service.store import fact_table
-from speedbonbon.service.store.committer import Command
 from speedbonbon.service.store.postgres.claims import rested_on_by, touched_by
 from speedbonbon.service.store.postgres.link import LEADER_LOCK, Connection, Link
 from speedbonbon.service.store.retention import Dropped

@@ -29,11 +29,13 @@ class Command(NamedTuple):
     """The latest change that it has reckoned with."""
 
 
+Write = Callable[[Sequence[Command]], Awaitable[Sequence[bool] | None]]
+"""Tells whether each command was stored, or gives None if that is unknown."""
+
+
 class Committer:
-    def __init__(
-        self, write: Callable[[Sequence[Command]], Awaitable[Sequence[bool] | None]]
-    ) -> None:
-        """`write` tells whether each command was stored, or gives None if that is unknown."""
+    def __init__(self, write: Write, is_writable: Callable[[], bool]) -> None:
+        self._is_writable = is_writable
         self._write = write
         self._queue: list[tuple[Command, asyncio.Future[bool]]] = []
         self._last_group_size = 0
@@ -47,6 +49,8 @@ class Committer:
         held = self._waiters_by_key
         while key in held or _EVERYTHING in held:
             await self._released(key if key in held else _EVERYTHING)
+        if key is not _EVERYTHING and not self._is_writable():
+            raise store_unavailable()
 
     @contextlib.contextmanager
     def holding(self, key: Hashable) -> Iterator[None]:
@@ -74,6 +78,10 @@ class Committer:
         if self._task is None:
             self._task = asyncio.create_task(self._commit_groups())
         return done
+
+    async def commit_alone(self, fact: Fact, seen: int) -> bool:
+        """Within `alone`. False if it was not stored, or if that is unknown."""
+        return await self._write([Command(_EVERYTHING, [(fact, None)], seen)]) == [True]
 
     def _released(self, key: Hashable) -> "asyncio.Future[None]":
         released = asyncio.get_running_loop().create_future()

@@ -1,6 +1,6 @@
 import numpy as np
 
-from speedbonbon.service.store.key_filter import KeyFilter
+from speedbonbon.service.ledger.key_filter import KeyFilter
 
 
 def test_keys_are_found_before_and_after_a_merge():

@@ -1,0 +1,72 @@
+"""Finds runs, duels and decisions in the local file."""
+
+from functools import partial
+
+from speedbonbon.service.ledger.facts import Append, Decision, DuelPart, Erasure, StoredRun
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.ledger.request_keys import duel_request_key, request_key
+from speedbonbon.service.store import fact_table, retention
+from speedbonbon.service.store.database import Database
+
+
+class FileLookups:
+    """Implements `Lookups`."""
+
+    def __init__(self, ledger: Ledger, database: Database) -> None:
+        self._ledger = ledger
+        self._read = database.read
+
+    async def run(self, run_id: str) -> StoredRun | None:
+        ledger = self._ledger
+        await ledger.refresh()
+        if ledger.healthy and (run := ledger.state.open_runs.get(run_id)):
+            return run
+        return (await self._read(lambda db: fact_table.find_runs(db, [run_id]))).get(run_id)
+
+    async def run_of_request(self, player_id: str, request_id: str) -> StoredRun | None:
+        key = request_key(self._ledger.state.salt, player_id, request_id)
+        return await self._read(lambda db: fact_table.find_request(db, key, player_id, request_id))
+
+    async def log(self, run_id: str) -> bytes | None:
+        return await self._read(lambda db: fact_table.find_log(db, run_id))
+
+    async def appends(self, run_id: str) -> list[tuple[Append, bytes]]:
+        return await self._read(lambda db: fact_table.find_appends(db, run_id))
+
+    async def runs_of(
+        self, player_id: str, *, judged_only: bool, before: int | None, limit: int
+    ) -> list[tuple[int, StoredRun]]:
+        await self._ledger.refresh()
+        key = self._ledger.player_key(player_id)
+        return await self._read(lambda db: fact_table.runs_of(db, key, judged_only, before, limit))
+
+    async def duel(self, some_id: str) -> list[DuelPart]:
+        await self._ledger.refresh()
+        [parts] = await self._read(lambda db: fact_table.find_duels(db, [some_id]))
+        return parts
+
+    async def duel_of_request(self, request_hash: bytes) -> list[DuelPart]:
+        key = duel_request_key(self._ledger.state.salt, request_hash)
+        if key not in self._ledger.state.requests:
+            return []
+        await self._ledger.refresh()  # A pull may end between two parts.
+        return await self._read(lambda db: fact_table.find_duel_request(db, key, request_hash))
+
+    async def duels_of(
+        self, player_id: str, *, before: int | None, limit: int
+    ) -> list[tuple[int, list[DuelPart]]]:
+        await self._ledger.refresh()
+        key = self._ledger.player_key(player_id)
+        return await self._read(lambda db: fact_table.duels_of(db, key, before, limit))
+
+    async def decisions(
+        self, player_id: str | None, *, before: int | None, limit: int
+    ) -> list[tuple[int, Decision | Erasure]]:
+        await self._ledger.refresh()
+        key = None if player_id is None else self._ledger.player_key(player_id)
+        return await self._read(lambda db: fact_table.find_decisions(db, key, before, limit))
+
+    async def traces_of(self, player_id: str) -> tuple[tuple[str, ...], list[DuelPart]]:
+        key = self._ledger.player_key(player_id)
+        run_ids = await self._read(partial(retention.judged_run_ids, player_key=key))
+        return run_ids, await self._read(partial(fact_table.parts_of, player_key=key))
