@@ -8,8 +8,10 @@ from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.base.days import parse_day
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.paging import MAX_PAGE_SIZE, page_size
-from speedbonbon.service.boards.names import Board, Measure
+from speedbonbon.service.boards.index import Measure
+from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.pages import page_of
+from speedbonbon.service.boards.periods import DAY
 from speedbonbon.service.boards.statistics import totals_of
 from speedbonbon.service.server.app import App
 from speedbonbon.v1 import leaderboard_pb2 as pb
@@ -97,7 +99,7 @@ class LeaderboardService:
         return stats
 
     def _board_message(self, board: Board) -> pb.Board:
-        day = board.day or self._app.schedule.today()
+        day = min(board.span.last, self._app.schedule.today())
         message = pb.Board(
             name=board.name,
             mode=MODES[board.mode],
@@ -105,10 +107,11 @@ class LeaderboardService:
             measure=_MEASURES[board.measure],
             required_evidence=EVIDENCE[self._app.starter.required_evidence(board.mode, day)],
         )
-        if board.day is not None:
+        if board.kind.period is DAY:
+            message.day = board.span.label
+        if board.kind.ends:
             schedule = self._app.schedule
-            message.day = board.day.isoformat()
-            message.close_time.FromMilliseconds(schedule.calendar.end_ms(board.day))
-            message.final_time.FromMilliseconds(schedule.final_ms(board.day))
-            message.final = schedule.is_final(board.day)
+            message.close_time.FromMilliseconds(schedule.calendar.end_ms(board.span.last))
+            message.final_time.FromMilliseconds(schedule.final_ms(board.span.last))
+            message.final = schedule.is_final(board.span.last)
         return message

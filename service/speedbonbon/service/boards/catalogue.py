@@ -3,9 +3,10 @@
 from datetime import date
 
 from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.service.base.errors import NotFound, quoted
-from speedbonbon.service.boards.names import Board, boards_of, parse_board
+from speedbonbon.service.boards import kinds
+from speedbonbon.service.boards.kinds import Kind
+from speedbonbon.service.boards.names import Board, boards_of_kind, parse_board
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 
@@ -17,20 +18,29 @@ class Catalogue:
         self._current_ruleset = current_ruleset
 
     def boards(self, day: date) -> list[Board]:
-        """The endless boards of every ruleset in use, the daily boards of this day, the ladders."""
+        """Those that count the runs of this day."""
         if day > (today := self._schedule.today()):
             raise NotFound("DAY_NOT_BEGUN", f"{day} has not begun; today is {today}.")
-        used = self._ledger.state.first_uses
-        rulesets = dict.fromkeys([self._current_ruleset, *used.rulesets])
-        daily = used.days[day].ruleset if day in used.days else self._current_ruleset
-        endless = [board for name in rulesets for board in boards_of(Mode.ENDLESS, name, day)]
-        ladders = [board for name in rulesets for board in boards_of(DUEL, name, day)]
-        return [*endless, *boards_of(Mode.DAILY, daily, day), *ladders]
+        return [
+            board
+            for kind in kinds.KINDS
+            for ruleset in self._rulesets(kind, day)
+            for board in boards_of_kind(kind, ruleset, day)
+        ]
 
     def named(self, name: str) -> Board:
         board = parse_board(name)
-        known = self.boards(board.day or self._schedule.today())
+        known = self.boards(board.span.first)
         if board not in known:
             others = ", ".join(other.name for other in known if other.mode == board.mode)
             raise NotFound("BOARD_NOT_FOUND", f"There is no board {quoted(name)}, only {others}.")
         return board
+
+    def _rulesets(self, kind: Kind, day: date) -> list[str]:
+        """A daily is played under one ruleset. Other modes have a board for each that is in use."""
+        used = self._ledger.state.first_uses
+        if kind.modes != (Mode.DAILY,):
+            return list(dict.fromkeys([self._current_ruleset, *used.rulesets]))
+        _, first, last = kind.period.span_of(day)
+        played = (opened.ruleset for each, opened in used.days.items() if first <= each <= last)
+        return list(dict.fromkeys(played)) or [self._current_ruleset]

@@ -2,17 +2,21 @@
 
 import struct
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 from sortedcontainers import SortedList
-
-from speedbonbon.service.boards.names import Measure
 
 # An entry is one bytes object, a quarter the size of a tuple of objects and unseen by the garbage
 # collector. It begins with its place in the order, so plain comparison sorts a board.
 _PACKED = struct.Struct(">QQqHIq36s")
 _TOP = 2**63
 ORDER_KEY_BYTES = 16
+
+
+class Measure(StrEnum):
+    SCORE = "score"
+    CHAIN = "chain"
 
 
 class Entry(NamedTuple):
@@ -24,16 +28,8 @@ class Entry(NamedTuple):
     pairs: int
     judged_ms: int
 
-
-def added_up(earlier: Entry | None, match: Entry) -> Entry:
-    """A ladder's entry after one more match. A match without points keeps the place in a tie."""
-    if earlier is None:
-        return match
-    return (match if match.score else earlier)._replace(
-        score=earlier.score + match.score,
-        longest_chain=max(earlier.longest_chain, match.longest_chain),
-        pairs=earlier.pairs + match.pairs,
-    )
+    def value(self, measure: Measure) -> int:
+        return self.score if measure is Measure.SCORE else self.longest_chain
 
 
 def pack(entry: Entry, measure: Measure) -> bytes:
@@ -62,18 +58,9 @@ class BoardIndex:
         packed = self.by_player.get(player_id)
         return unpack(packed) if packed else None
 
-    def improves(self, entry: Entry) -> bool:
-        """Whether it beats its player's best. Of two equal ones, the later loses."""
-        best = self.by_player.get(entry.player_id)
-        return best is None or pack(entry, self._measure) < best
-
-    def would_enter(self, entry: Entry, *, top: int) -> bool:
-        """For a run that has no verdict yet."""
-        value = entry.score if self._measure is Measure.SCORE else entry.longest_chain
-        # Nearly every run fails the first test. A new run loses a tie, so equal is not enough.
-        if len(self.order) >= top and _TOP - value >= int.from_bytes(self.order[top - 1][:8]):
-            return False
-        return self.improves(entry)
+    def is_within(self, entry: Entry, *, top: int) -> bool:
+        """Whether it has, or would have, one of the first ranks."""
+        return len(self.order) < top or pack(entry, self._measure) <= self.order[top - 1]
 
     def place_of(self, entry: Entry) -> int:
         """The rank that it has, or would have."""

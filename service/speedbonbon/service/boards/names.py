@@ -1,60 +1,58 @@
-"""What a board's name says."""
+"""One board, and what its name says."""
 
+import re
 from datetime import date
-from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.duels.replay import DUEL, AnyMode
-from speedbonbon.service.base.days import parse_day
+from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.service.base.errors import InvalidArgument, quoted
-
-
-class Measure(StrEnum):
-    SCORE = "score"
-    CHAIN = "chain"
+from speedbonbon.service.boards import kinds
+from speedbonbon.service.boards.index import Entry, Measure
+from speedbonbon.service.boards.kinds import Kind
+from speedbonbon.service.boards.periods import Span
 
 
 class Board(NamedTuple):
+    kind: Kind
     ruleset: str
-    day: date | None
-    """Only a daily board has one."""
+    span: Span
     measure: Measure
-    is_ladder: bool = False
-    """It adds up a player's duels, where other boards take the best run."""
 
     @property
     def mode(self) -> AnyMode:
-        if self.is_ladder:
-            return DUEL
-        return Mode.ENDLESS if self.day is None else Mode.DAILY
+        return self.kind.modes[0]
 
     @property
     def name(self) -> str:
-        if self.day is None:
-            return f"{self.mode}.{self.ruleset}.{self.measure}"
-        return f"daily.{self.ruleset}.{self.day}.{self.measure}"
+        return ".".join(filter(None, (self.mode, self.ruleset, self.span.label, self.measure)))
+
+    def entry_after(self, earlier: Entry | None, run: Entry) -> Entry:
+        """A player's entry after one more ranked run."""
+        return run if earlier is None else self.kind.tally(earlier, run, self.measure)
+
+
+def boards_of_kind(kind: Kind, ruleset: str, day: date) -> list[Board]:
+    return [Board(kind, ruleset, kind.period.span_of(day), measure) for measure in kind.measures]
 
 
 @lru_cache(maxsize=256)
 def boards_of(mode: AnyMode, ruleset: str, day: date) -> tuple[Board, ...]:
-    """The boards that a run of this kind can rank on, the score board first."""
-    if mode is Mode.PRACTICE:
-        return ()
-    if mode == DUEL:
-        return (Board(ruleset, None, Measure.SCORE, is_ladder=True),)
-    return tuple(Board(ruleset, day if mode is Mode.DAILY else None, by) for by in Measure)
+    """The boards that such a run can rank on, its own first."""
+    counting = (kind for kind in kinds.KINDS if mode in kind.modes)
+    return tuple(board for kind in counting for board in boards_of_kind(kind, ruleset, day))
 
 
 def parse_board(name: str) -> Board:
-    match name.split("."):
-        case ["endless", ruleset, "score" | "chain" as measure]:
-            return Board(ruleset, None, Measure(measure))
-        case ["daily", ruleset, day, "score" | "chain" as measure]:
-            return Board(ruleset, parse_day(day), Measure(measure))
-        case ["duel", ruleset, "score"]:
-            return Board(ruleset, None, Measure.SCORE, is_ladder=True)
+    # Last rows first: a day's pattern takes any label, so as to say what is wrong with it.
+    for kind in reversed(kinds.KINDS):
+        period = kind.period
+        label = rf"\.(?P<label>{period.pattern})" if kind.ends else ""
+        measures = "|".join(kind.measures)
+        pattern = rf"{kind.modes[0]}\.(?P<ruleset>[^.]*){label}\.(?P<measure>{measures})"
+        if found := re.fullmatch(pattern, name):
+            day = period.day_in(found["label"]) if period.day_in else date.min
+            return Board(kind, found["ruleset"], period.span_of(day), Measure(found["measure"]))
     raise InvalidArgument(
         "BAD_BOARD_NAME",
         f"{quoted(name)} is not a board's name, such as endless.classic-1.score, "

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.replays.verdict import Status
-from speedbonbon.service.boards.index import Entry, added_up, pack
+from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.names import Board, boards_of
 from speedbonbon.service.boards.standings import Standing, Standings
 from speedbonbon.service.ledger.facts import Judged
@@ -73,18 +73,14 @@ def as_revised(runs: Iterable[Summary], standings: Standings) -> Iterator[Summar
         yield summary_of(run.seq, revision) if revision else run
 
 
-def best_entries(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
+def entries_of(history: Iterable[Summary], standings: Standings) -> dict[Board, Entry]:
     """One player's entry on each board, from their runs in the order of the verdicts."""
-    best: dict[Board, Entry] = {}
+    entries: dict[Board, Entry] = {}
     for run in as_revised(history, standings):
         if standings.of(run) is Standing.RANKED:
             for board in run.boards:
-                if board.is_ladder:
-                    best[board] = added_up(best.get(board), run.entry)
-                else:
-                    rivals = (run.entry, best.get(board, run.entry))
-                    best[board] = min(rivals, key=lambda entry: pack(entry, board.measure))
-    return best
+                entries[board] = board.entry_after(entries.get(board), run.entry)
+    return entries
 
 
 class EntryChange(NamedTuple):

@@ -10,7 +10,7 @@ from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.standings import Standing
-from speedbonbon.service.boards.summaries import best_entries
+from speedbonbon.service.boards.summaries import entries_of
 from speedbonbon.service.duels.submit import Duels
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judged, Judgement
@@ -136,11 +136,11 @@ class Decisions:
         """The solo runs that this decision would lift into the top of a board."""
         standings = self._projections.standings
         history = await self._projections.history(decision.player_id)
-        before = best_entries(history, standings)
-        after = best_entries(history, standings.supposing(decision, history))
+        before = entries_of(history, standings)
+        after = entries_of(history, standings.supposing(decision, history))
         rising: list[Entry] = []
         for board in before | after:
-            if not board.is_ladder and (entry := after.get(board)) != before.get(board):
+            if board.kind.is_screened and (entry := after.get(board)) != before.get(board):
                 index = await self._projections.board(board)
                 if entry is not None and index.place_of(entry) <= SCREENED_RANKS + 1:
                     rising.append(entry)

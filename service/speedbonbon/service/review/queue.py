@@ -26,8 +26,9 @@ async def held_queue(projections: Projections) -> list[Held]:
         stakes = []
         for board in run.boards:
             index = await projections.board(board)
-            if index.improves(run.entry):
-                stakes.append(Held(run, index.place_of(run.entry), board))
+            earlier = index.entry_of(run.player_id)
+            if (entry := board.entry_after(earlier, run.entry)) != earlier:
+                stakes.append(Held(run, index.place_of(entry), board))
         queue.append(min(stakes, key=_urgency, default=Held(run, None, None)))
         if count % _RUNS_BETWEEN_YIELDS == 0:
             await asyncio.sleep(0)

@@ -95,7 +95,10 @@ class Referee:
             start.player_id, start.run_id, _LATER_THAN_ALL, result.score, result.longest_chain, 0, 0
         )
         for board in boards_of(start.mode, start.ruleset, start.day):
-            if (await self._projections.board(board)).would_enter(entry, top=SCREENED_RANKS):
+            index = await self._projections.board(board)
+            earlier = index.entry_of(start.player_id)
+            after = board.entry_after(earlier, entry)
+            if after != earlier and index.is_within(after, top=SCREENED_RANKS):
                 return True
         return False
 

@@ -92,7 +92,7 @@ class Housekeeping:
         if not FALLBACK_CAUSE and (await app.database.read(read_meta)).get("unscreened") == "1":
             days = (app.schedule.today() - ago * ONE_DAY for ago in range(7))
             for board in {board for day in days for board in app.catalogue.boards(day)}:
-                if not board.is_ladder:
+                if board.kind.is_screened:
                     await app.decisions.screen_the_top(board)
         await app.database.write(lambda db: write_meta(db, unscreened=int(bool(FALLBACK_CAUSE))))
 

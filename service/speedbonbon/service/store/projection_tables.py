@@ -12,8 +12,8 @@ from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.fairplay.played_run import Sighting
 from speedbonbon.replays.verdict import Status
 from speedbonbon.service.boards.copies import FirstSightings
-from speedbonbon.service.boards.index import BoardIndex, Entry
-from speedbonbon.service.boards.names import Board, Measure
+from speedbonbon.service.boards.index import BoardIndex, Entry, Measure
+from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.schema import read_meta, write_meta

@@ -7,14 +7,14 @@ from datetime import date
 from speedbonbon.replays.fairplay.played_run import Sighting
 from speedbonbon.service.base.days import ONE_DAY
 from speedbonbon.service.boards.copies import FirstSightings, key_of
-from speedbonbon.service.boards.index import BoardIndex, added_up
+from speedbonbon.service.boards.index import BoardIndex
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.standings import Standing, Standings
 from speedbonbon.service.boards.summaries import (
     EntryChange,
     Summary,
     as_revised,
-    best_entries,
+    entries_of,
     summary_of,
 )
 from speedbonbon.service.ledger.facts import (
@@ -159,14 +159,13 @@ class Projections:
         run = summary_of(seq, judgement)
         self._latest_day = max(self._latest_day, run.day)
         if self.standings.of(run) is Standing.RANKED:
-            boards, entry = run.boards, run.entry
+            boards = run.boards
             while missing := [board for board in boards if board not in self._boards]:
                 await self.board(missing[0])
             for board in boards:
                 index = self._boards[board]
-                if board.is_ladder:
-                    entry = added_up(index.entry_of(run.player_id), entry)
-                if board.is_ladder or index.improves(entry):
+                earlier = index.entry_of(run.player_id)
+                if (entry := board.entry_after(earlier, run.entry)) != earlier:
                     index.put(run.player_id, entry)
                     row = tables.entry_row(run.seq, board, run.player_id, entry)
                     self._unsaved["entries"].append(row)
@@ -180,9 +179,9 @@ class Projections:
         history = await self.history(player_id, urgent=True)
         while self._loading:
             await asyncio.wait(self._loading.values())
-        before = best_entries(history, self.standings)
+        before = entries_of(history, self.standings)
         self.standings.add(decision)
-        after = best_entries(history, self.standings)
+        after = entries_of(history, self.standings)
         for board in before | after:
             if (entry := after.get(board)) != before.get(board):
                 self._unsaved["entries"].append(tables.entry_row(seq, board, player_id, entry))
@@ -232,7 +231,7 @@ class Projections:
         return index
 
     def _is_live(self, board: Board) -> bool:
-        return board.day is None or board.day >= self._latest_day - ONE_DAY
+        return board.span.last >= self._latest_day - ONE_DAY
 
     def _forget_past_boards(self) -> None:
         past = [board for board in self._boards if not self._is_live(board)]
