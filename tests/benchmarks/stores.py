@@ -109,9 +109,9 @@ async def fill(folder, runs):
         await app.database.write(lambda db: _insert_facts(db, runs, players))
     async with _opened(folder) as app:
         await app.projections.open()
-        await app.projections.save()
+        view = await app.projections.save()
         # Only the latest runs go into the archive, because a turn never looks at older files.
-        position = max(0, app.projections.position - 2 * _ARCHIVED_RUNS)
+        position = max(0, view.position - 2 * _ARCHIVED_RUNS)
         progress = {"format": FORMAT, "epoch": app.ledger.state.epoch, "rejected_logs_from_ms": 0}
         ArchiveWriter(app.settings.archive_folder).clear()
         progress_file = app.settings.archive_folder / "progress.json"

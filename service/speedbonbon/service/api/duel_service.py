@@ -32,8 +32,10 @@ class DuelService:
     async def get_duel(self, _: Caller, request: pb.GetDuelRequest) -> pb.Duel:
         app = self._app
         parts = await app.duels.match(request.duel_id)
-        await app.projections.catch_up()
-        return duel_message(parts, app.projections.standings, await app.duels.sets(parts[0]))
+        await app.projections.current()
+        return duel_message(
+            parts, app.projections.recent().standings, await app.duels.sets(parts[0])
+        )
 
     async def list_duels(
         self, caller: Caller, request: pb.ListDuelsRequest
@@ -50,8 +52,8 @@ class DuelService:
         duels, next_page_token = paging.page(
             await app.ledger.find.duels_of(player_id, before=paging.before, limit=paging.limit)
         )
-        await app.projections.catch_up()
+        await app.projections.current()
         return pb.ListDuelsResponse(
-            duels=[duel_message(parts, app.projections.standings) for parts in duels],
+            duels=[duel_message(parts, app.projections.recent().standings) for parts in duels],
             next_page_token=next_page_token,
         )

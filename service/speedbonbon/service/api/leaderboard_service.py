@@ -49,9 +49,9 @@ class LeaderboardService:
         if len(request.player_ids) > MAX_PAGE_SIZE:
             message = f"`player_ids` may name {MAX_PAGE_SIZE} players."
             raise InvalidArgument("TOO_MANY_PLAYERS", message, limit=MAX_PAGE_SIZE)
-        await app.projections.catch_up()
+        await app.projections.current()
         page = page_of(
-            await app.projections.board(board),
+            await app.projections.recent().board(board),
             board.name,
             size,
             token=request.page_token,
@@ -63,7 +63,7 @@ class LeaderboardService:
             next_page_token=page.next_token,
             previous_page_token=page.previous_token,
             total_size=page.total_size,
-            cursor=app.feed.cursor_at(app.projections.position),
+            cursor=app.feed.cursor_at(app.projections.recent().position),
             board=self._board_message(board),
         )
 
@@ -71,10 +71,10 @@ class LeaderboardService:
         self, caller: Caller, request: pb.GetPlayerStatsRequest
     ) -> pb.PlayerStats:
         app, player_id = self._app, check_player_id(request.player_id or caller.player_id)
-        await app.projections.catch_up()
+        await app.projections.current()
         today = app.schedule.today()
-        history = await app.projections.history(player_id)
-        totals = totals_of(history, app.projections.standings, today)
+        history = await app.projections.recent().history(player_id)
+        totals = totals_of(history, app.projections.recent().standings, today)
         stats = pb.PlayerStats(
             player_id=player_id,
             runs=totals.runs.total(),
@@ -92,7 +92,7 @@ class LeaderboardService:
             longest_daily_streak=totals.longest_daily_streak,
         )
         for board in app.catalogue.boards(today):
-            index = await app.projections.board(board)
+            index = await app.projections.recent().board(board)
             if best := index.entry_of(player_id):
                 entry = entry_message(index.place_of(best), best)
                 stats.bests.add(board=board.name, entry=entry, total_size=len(index))

@@ -62,8 +62,8 @@ class ReplayService:
             raise FailedPrecondition("IS_A_DUEL", message, duel_id=duel_id_of(request.run_id))
         run, judgement, log = await self._app.runs.replay(caller, request.run_id)
         start, claimed_score = run.start, judgement.claimed_score
-        await self._app.projections.catch_up()
-        revision = self._app.projections.standings.rulings(start.run_id).revision
+        await self._app.projections.current()
+        revision = self._app.projections.recent().standings.rulings(start.run_id).revision
         # Whoever cannot see the first verdict gets the replay that stands on the board.
         sees_verdict = caller.player_id == start.player_id or caller.sees_all_judged_runs
         if revision and revision.forgiven and not sees_verdict:

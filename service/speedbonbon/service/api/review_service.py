@@ -47,7 +47,7 @@ class ReviewService:
     async def list_held_runs(
         self, caller: Caller, request: pb.ListHeldRunsRequest
     ) -> pb.ListHeldRunsResponse:
-        queue = await held_queue(self._app.projections)
+        queue = await held_queue(await self._app.projections.current())
         page, next_page_token = page_of(queue, "held", request.page_size, request.page_token)
         reply = pb.ListHeldRunsResponse(total_size=len(queue), next_page_token=next_page_token)
         for held in page:
@@ -94,7 +94,7 @@ class ReviewService:
         self, caller: Caller, request: pb.RejudgeRunsRequest
     ) -> pb.RejudgeRunsResponse:
         app = self._app
-        await app.projections.catch_up()
+        await app.projections.current()
         run_ids, next_page_token = await self._runs_to_rejudge(request)
         reply = pb.RejudgeRunsResponse(examined_count=len(run_ids), next_page_token=next_page_token)
         for run_id in run_ids:
@@ -102,7 +102,7 @@ class ReviewService:
                 run, judgement = await app.runs.judged(run_id)
             except NotFound:
                 continue  # Erased since the list was made.
-            current = app.projections.standings.rulings(run_id).revision
+            current = app.projections.recent().standings.rulings(run_id).revision
             if request.run_ids:
                 revision = await app.rejudging.afresh(run, judgement, current or judgement)
             else:
@@ -127,7 +127,7 @@ class ReviewService:
             return list(request.run_ids), ""
         scope = f"rejudge/{version}"
         after = read_number_token(scope, request.page_token) or 0
-        found = await self._app.projections.rejected(version, after=after, limit=_REJUDGED_AT_ONCE)
+        found = await self._app.projections.recent().rejected(version, after, _REJUDGED_AT_ONCE)
         is_last = len(found) < _REJUDGED_AT_ONCE
         return [run_id for _, run_id in found], "" if is_last else number_token(scope, found[-1][0])
 
@@ -151,10 +151,10 @@ class ReviewService:
         )
 
     async def _case(self, caller: Caller, run_id: str) -> pb.Case:
-        standings = self._app.projections.standings
+        standings = self._app.projections.recent().standings
         if is_of_duel(run_id):
             part = await self._app.duels.part(run_id)
-            await self._app.projections.catch_up()
+            await self._app.projections.current()
             return pb.Case(
                 run=part_as_run(part, standings),
                 engine_version=part.engine_version,

@@ -90,8 +90,8 @@ class RunService:
     async def get_run(self, caller: Caller, request: pb.GetRunRequest) -> pb.Run:
         if is_of_duel(request.run_id):  # Anyone's, as GetDuel shows it to all.
             part = await self._app.duels.part(request.run_id)
-            await self._app.projections.catch_up()
-            return part_as_run(part, self._app.projections.standings)
+            await self._app.projections.current()
+            return part_as_run(part, self._app.projections.recent().standings)
         run = await self._app.runs.visible(caller, request.run_id)
         return await self._resumable(caller, run)
 
@@ -144,11 +144,11 @@ async def run_message(app: App, caller: Caller, run: StoredRun) -> pb.Run:
         required_evidence=EVIDENCE[start.required],
     )
     if judgement is not None:
-        await app.projections.catch_up()
+        await app.projections.current()
         message.state = pb.Run.JUDGED
-        message.standing = STANDINGS[app.projections.standings.of(judgement)]
+        message.standing = STANDINGS[app.projections.recent().standings.of(judgement)]
         message.verdict.CopyFrom(verdict_of(judgement))
         message.judge_time.CopyFrom(timestamp(judgement.judged_ms))
-        if revision := app.projections.standings.rulings(start.run_id).revision:
+        if revision := app.projections.recent().standings.rulings(start.run_id).revision:
             message.revised_verdict.CopyFrom(verdict_of(revision))
     return message

@@ -3,6 +3,7 @@
 from datetime import date
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.service.base.days import ONE_DAY
 from speedbonbon.service.base.errors import NotFound, quoted
 from speedbonbon.service.boards import kinds
 from speedbonbon.service.boards.kinds import Kind
@@ -42,5 +43,10 @@ class Catalogue:
         if kind.modes != (Mode.DAILY,):
             return list(dict.fromkeys([self._current_ruleset, *used.rulesets]))
         _, first, last = kind.period.span_of(day)
-        played = (opened.ruleset for each, opened in used.days.items() if first <= each <= last)
+        days = (
+            (first + n * ONE_DAY for n in range((last - first).days + 1))
+            if kind.ends
+            else used.days
+        )
+        played = (used.days[each].ruleset for each in days if each in used.days)
         return list(dict.fromkeys(played)) or [self._current_ruleset]

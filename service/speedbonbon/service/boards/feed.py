@@ -6,10 +6,11 @@ from typing import NamedTuple
 from speedbonbon.replays.verdict import Status
 from speedbonbon.service.base.errors import InvalidArgument, OutOfRange
 from speedbonbon.service.base.ids import is_of_duel
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.boards.summaries import EntryChange
+from speedbonbon.service.boards.view import View
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Fact, Judged
 from speedbonbon.service.ledger.port import Ledger
-from speedbonbon.service.store.projections import Projections
 
 _FACTS_AT_ONCE = 2048
 _MOST_FACTS_A_PAGE = 16 * _FACTS_AT_ONCE
@@ -59,8 +60,8 @@ class Feed:
 
     async def page(self, after: int, size: int) -> Page:
         """It may be empty and yet not the last, if it passes only facts that are not shown."""
-        await self._projections.catch_up()
-        end, until = self._projections.position, after
+        view = await self._projections.current()
+        end, until = view.position, after
         shown: list[tuple[int, Shown]] = []
         while until < min(end, after + _MOST_FACTS_A_PAGE) and len(shown) < size:
             start, until = until, min(end, until + _FACTS_AT_ONCE)
@@ -69,17 +70,19 @@ class Feed:
         if len(shown) > size:
             shown, until = shown[:size], shown[size - 1][0]
         entries = defaultdict(list)
-        for change in await self._projections.entry_changes(after, until) if shown else ():
+        for change in await view.entry_changes(after, until) if shown else ():
             entries[change.seq].append(change)
-        items = [Item(seq, fact, await self._result_of(fact), entries[seq]) for seq, fact in shown]
+        items = [
+            Item(seq, fact, await self._result_of(fact, view), entries[seq]) for seq, fact in shown
+        ]
         return Page(items, until, until >= end)
 
-    async def _result_of(self, fact: Shown) -> Judged | None:
+    async def _result_of(self, fact: Shown, view: View) -> Judged | None:
         if isinstance(fact, Judged):
             return fact
         if isinstance(fact, Erasure) or fact.action not in _BRINGING_A_RESULT or not fact.run_id:
             return None
-        if revision := fact.revision or self._projections.standings.rulings(fact.run_id).revision:
+        if revision := fact.revision or view.standings.rulings(fact.run_id).revision:
             return revision
         if is_of_duel(fact.run_id):
             parts = await self._ledger.find.duel(fact.run_id)

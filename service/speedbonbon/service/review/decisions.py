@@ -9,6 +9,7 @@ from speedbonbon.service.base.errors import FailedPrecondition, check_size
 from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.boards.summaries import entries_of
 from speedbonbon.service.duels.submit import Duels
@@ -18,7 +19,6 @@ from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.runs.judging import SCREENED_RANKS, Referee
 from speedbonbon.service.runs.submit import Runs
-from speedbonbon.service.store.projections import Projections
 
 _MAX_NOTE_BYTES = 1000
 
@@ -62,8 +62,8 @@ class Decisions:
             decision = Decision(
                 action, player_id, now_ms, moderator, run_id, note, revision, day=day
             )
-            await self._projections.catch_up()
-            rulings = self._projections.standings.rulings(run_id)
+            await self._projections.current()
+            rulings = self._projections.recent().standings.rulings(run_id)
             if rulings.after(decision) != rulings:
                 self._check_possible(action, judgement)
                 if action is not Action.APPROVE or rulings.hold(judgement):
@@ -72,31 +72,31 @@ class Decisions:
     async def on_player(self, moderator: str, action: Action, player_id: str, note: str) -> None:
         decision = Decision(action, player_id, self._ledger.now().wall_ms, moderator, None, note)
         async with self._one_at_a_time:
-            await self._projections.catch_up()
-            if self._projections.standings.is_banned(player_id) != (action is Action.BAN):
+            await self._projections.current()
+            if self._projections.recent().standings.is_banned(player_id) != (action is Action.BAN):
                 await self._decide(decision)
 
     async def erase(self, moderator: str, player_id: str) -> Erasure:
         async with self._one_at_a_time:
-            await self._projections.catch_up()
+            await self._projections.current()
             # The boards lose the player as they would by a ban.
             await self._screen_rising(Decision(Action.BAN, player_id, 0, moderator))
-            banned = self._projections.standings.is_banned(player_id)
+            banned = self._projections.recent().standings.is_banned(player_id)
             erasure = await self._commands.erase(player_id, moderator, banned=banned)
-            await self._projections.catch_up()
+            await self._projections.current()
             return erasure
 
     async def screen_the_top(self, board: Board) -> None:
         """Make up for a time in which runs could not be compared with the advice."""
         async with self._one_at_a_time:
-            index, seen = await self._projections.board(board), set[str]()
+            index, seen = await self._projections.recent().board(board), set[str]()
             while top := {unpack(e).run_id for e in index.order.islice(0, SCREENED_RANKS)} - seen:
                 seen |= top
                 for run_id in top:
                     await self._screen(run_id)
 
     def _check_possible(self, action: Action, run: Judged) -> None:
-        standings = self._projections.standings
+        standings = self._projections.recent().standings
         if action is Action.RETURN_ATTEMPT:
             if not isinstance(run, Judgement) or not run.first_attempt:
                 raise FailedPrecondition("NOT_AN_ATTEMPT", "This run did not use a daily attempt.")
@@ -117,7 +117,7 @@ class Decisions:
         check_size("note", decision.note, _MAX_NOTE_BYTES)
         if await self._screen_rising(decision):
             await self._commands.decide(decision)
-            await self._projections.catch_up()
+            await self._projections.current()
 
     async def _screen_rising(self, decision: Decision) -> bool:
         """False if this has held the very run that is to be approved."""
@@ -134,14 +134,14 @@ class Decisions:
 
     async def _rising(self, decision: Decision) -> list[str]:
         """The solo runs that this decision would lift into the top of a board."""
-        standings = self._projections.standings
-        history = await self._projections.history(decision.player_id)
+        standings = self._projections.recent().standings
+        history = await self._projections.recent().history(decision.player_id)
         before = entries_of(history, standings)
         after = entries_of(history, standings.supposing(decision, history))
         rising: list[Entry] = []
         for board in before | after:
             if board.kind.is_screened and (entry := after.get(board)) != before.get(board):
-                index = await self._projections.board(board)
+                index = await self._projections.recent().board(board)
                 if entry is not None and index.place_of(entry) <= SCREENED_RANKS + 1:
                     rising.append(entry)
                 if board in before and index.place_of(before[board]) <= SCREENED_RANKS:
@@ -151,7 +151,7 @@ class Decisions:
     async def _screen(self, run_id: str, revision: Judgement | None = None) -> bool:
         """Compare a run with the advice, unless that has been done. True if it is now held."""
         run, judgement = await self._runs.judged(run_id)
-        rulings = self._projections.standings.rulings(run_id)
+        rulings = self._projections.recent().standings.rulings(run_id)
         judgement = revision or rulings.revision or judgement
         if rulings.screening or any(s.name in judgement.measured for s in signals_of(Stage.TOP)):
             return False
@@ -172,5 +172,5 @@ class Decisions:
                 flags=flags,
             )
         )
-        await self._projections.catch_up()
+        await self._projections.current()
         return held

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import Summary
-from speedbonbon.service.store.projections import Projections
+from speedbonbon.service.boards.view import View
 
 _RUNS_BETWEEN_YIELDS = 256
 
@@ -18,14 +18,13 @@ class Held(NamedTuple):
     board: Board | None
 
 
-async def held_queue(projections: Projections) -> list[Held]:
-    await projections.catch_up()
+async def held_queue(view: View) -> list[Held]:
     queue = []
     # By day, so that each past board is loaded once.
-    for count, run in enumerate(sorted(await projections.held(), key=lambda run: run.day), 1):
+    for count, run in enumerate(sorted(await view.held(), key=lambda run: run.day), 1):
         stakes = []
         for board in run.boards:
-            index = await projections.board(board)
+            index = await view.board(board)
             earlier = index.entry_of(run.player_id)
             if (entry := board.entry_after(earlier, run.entry)) != earlier:
                 stakes.append(Held(run, index.place_of(entry), board))

@@ -12,11 +12,11 @@ from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.boards.copies import Turns
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.names import boards_of
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Judgement, Start, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.verdict import Examined, Judge, Submission, can_rank, examine
-from speedbonbon.service.store.projections import Projections
 
 SCREENED_RANKS = 110
 """The top 100, and a margin for a decision that lands while a run is being judged."""
@@ -48,7 +48,7 @@ class Referee:
             return await self._commands.judge(judgement, submission.log, stored_size)
         async with self._turns.take(set(examined.fingerprints.values())):
             judgement = await self._with_copies(submission, examined)
-            seen = self._projections.position
+            seen = self._projections.recent().position
             return await self._commands.judge(judgement, submission.log, stored_size, seen=seen)
 
     async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
@@ -95,7 +95,7 @@ class Referee:
             start.player_id, start.run_id, _LATER_THAN_ALL, result.score, result.longest_chain, 0, 0
         )
         for board in boards_of(start.mode, start.ruleset, start.day):
-            index = await self._projections.board(board)
+            index = await self._projections.recent().board(board)
             earlier = index.entry_of(start.player_id)
             after = board.entry_after(earlier, entry)
             if after != earlier and index.is_within(after, top=SCREENED_RANKS):
@@ -104,9 +104,9 @@ class Referee:
 
     async def _with_copies(self, submission: Submission, examined: Examined) -> Judgement:
         start = submission.start
-        await self._projections.catch_up()
+        await self._projections.current()
         if played := examined.played:
-            sightings = self._projections.sightings
+            sightings = self._projections.recent().sightings
             played.first_seen = sightings.look_up(start.day, examined.fingerprints)
             examined.measurements.extend(measure(played, Stage.OTHER_RUNS))
         return self.judge.verdict(submission, examined)

@@ -15,6 +15,7 @@ from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.base.secret_files import DAILY_SECRET, TOKEN_KEY, load_secret
 from speedbonbon.service.boards.catalogue import Catalogue
 from speedbonbon.service.boards.feed import Feed
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.duels.submit import Duels
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.schedule import Schedule
@@ -30,7 +31,7 @@ from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import FILE_NAME, Database
 from speedbonbon.service.store.duckdb_ledger import DuckDbLedger
 from speedbonbon.service.store.loading import load_first_uses
-from speedbonbon.service.store.projections import Projections
+from speedbonbon.service.store.projection_tables import ProjectionTables
 
 
 class App:
@@ -60,7 +61,7 @@ class App:
         self.ledger = ledger = _ledger_for(settings, daily_secret, self.database, clock, metrics)
         self.schedule = Schedule(calendar, ledger)
         self.commands = commands = Commands(ledger, self.schedule, max_open_runs=settings.open_runs)
-        self.projections = Projections(ledger, self.database, self.schedule)
+        self.projections = Projections(ledger, self.schedule, ProjectionTables(self.database))
         self.replayer = Replayer(rulesets, settings.ruleset, metrics)
         self.starter = Starter(
             ledger,
@@ -87,14 +88,13 @@ class App:
     async def open(self, *, rebuild: bool = False) -> None:
         await self.database.open()
         await self.ledger.open(self.replayer.rulesets)
-        await self.projections.open(rebuild=rebuild)
+        view = await self.projections.open(rebuild=rebuild)
         for board in self.catalogue.boards(self.schedule.today()):
-            await self.projections.board(board)
+            await view.board(board)
 
     async def close(self) -> None:
         if self.ledger.healthy:
             with contextlib.suppress(Unavailable):
-                await self.projections.catch_up()
                 await self.projections.save()
                 await self.archiver.take_last_turn()
         self.archiver.close()

@@ -19,7 +19,7 @@ _QUICKLY_REWRITTEN_BYTES = 128 * 2**20
 
 log = structlog.get_logger()
 
-Chore = Callable[[], Awaitable[None]]
+Chore = Callable[[], Awaitable[object]]
 
 
 class Housekeeping:
@@ -29,7 +29,7 @@ class Housekeeping:
         self._tasks: list[asyncio.Task[None]] = []
         self.chores: dict[Chore, float] = {
             app.ledger.keep_alive: 1,
-            app.projections.catch_up: 0.1,
+            app.projections.current: 0.1,
             app.projections.save: 5,
             app.archiver.catch_up: 10,
             self._expire_runs: 0.2,
@@ -74,9 +74,13 @@ class Housekeeping:
         app, now_ms = self._app, self._app.ledger.now().wall_ms
         logs_ms = now_ms - app.settings.rejected_log_days * DAY_MS
         runs_ms = now_ms - app.settings.expired_run_days * DAY_MS
-        await app.projections.catch_up()
+        await app.projections.current()
         await app.projections.save()
-        keep = {run_id for run_id, run in app.projections.standings.by_run.items() if run.revision}
+        keep = {
+            run_id
+            for run_id, run in app.projections.recent().standings.by_run.items()
+            if run.revision
+        }
         await app.ledger.drop_old(rejected_ms=logs_ms, expired_ms=runs_ms, keep=keep)
 
     async def _rewrite_after_erasure(self) -> None:

@@ -1,163 +1,106 @@
-"""The projections' tables, and the queries on them."""
+"""The projections' tables, and the rows that wait to be saved in them."""
 
-import itertools
-from collections.abc import Iterator, Sequence
+import asyncio
+from collections.abc import Sequence
 from datetime import date
-from typing import Any, cast
 
-from duckdb import DuckDBPyConnection
-
-from speedbonbon.engine.ruleset import Mode
-from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.fairplay.played_run import Sighting
-from speedbonbon.replays.verdict import Status
 from speedbonbon.service.boards.copies import FirstSightings
-from speedbonbon.service.boards.index import BoardIndex, Entry, Measure
+from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
-from speedbonbon.service.store.database import Database, transaction
-from speedbonbon.service.store.schema import read_meta, write_meta
+from speedbonbon.service.ledger.facts import Decision, Erasure, Fact
+from speedbonbon.service.store import fact_table
+from speedbonbon.service.store import projection_queries as queries
+from speedbonbon.service.store.database import Database
 
-Row = tuple[Any, ...]
-"""Begins with the number of the change that caused it."""
-
-
-TABLES = ("results", "entries", "sightings")
-
-_MODES: dict[str, AnyMode] = {DUEL: DUEL, **{mode.value: mode for mode in Mode}}
+_SAVE_AT_ROWS = 2048
 
 
-def result_row(run: Summary, player_key: int, client_version: str) -> Row:
-    return (run.seq, player_key, *run[2:], run.player_id, client_version)
+class ProjectionTables:
+    """Implements `Tables`."""
 
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.position = 0
+        self._saved = 0
+        self._unsaved: dict[str, list[queries.Row]] = {table: [] for table in queries.TABLES}
+        self._saving = asyncio.Lock()
 
-def entry_row(seq: int, board: Board, player_id: str, entry: Entry | None) -> Row:
-    return (seq, board.name, *(entry or (player_id, *[None] * (len(Entry._fields) - 1))))
+    @property
+    def is_due_for_saving(self) -> bool:
+        return len(self._unsaved["results"]) >= _SAVE_AT_ROWS
 
+    async def open(self, *, rebuild: bool) -> Sequence[Fact]:
+        if rebuild:
+            await self._database.write(queries.clear)
+        self.position = self._saved = await self._database.read(queries.position)
+        where = f"{fact_table.kinds(Decision, Erasure)} AND seq <= ?"
+        found = await self._database.read(lambda db: fact_table.select(db, where, self.position))
+        return [fact for _, fact in found]
 
-def position(connection: DuckDBPyConnection) -> int:
-    """The last change that the tables reflect."""
-    return int(read_meta(connection).get("projected", 0))
+    async def save(self) -> None:
+        # A caller that hangs up must not leave it unknown which rows were saved.
+        await asyncio.shield(self._save())
 
+    def add_result(self, run: Summary, player_key: int, client_version: str) -> None:
+        self._unsaved["results"].append(queries.result_row(run, player_key, client_version))
 
-def save(
-    database: Database, connection: DuckDBPyConnection, rows: dict[str, list[Row]], until: int
-) -> None:
-    # An earlier try may have failed and yet be durable.
-    saved = position(connection)
-    with transaction(connection):
-        for table, new in rows.items():
-            if new:
-                database.append(table, [row for row in new if row[0] > saved])
-        write_meta(connection, projected=until)
+    def add_entry(self, seq: int, board: Board, player_id: str, entry: Entry | None) -> None:
+        self._unsaved["entries"].append(queries.entry_row(seq, board, player_id, entry))
 
+    def add_sighting(
+        self, seq: int, day: date, fingerprint: int, run: Sighting, player_key: int
+    ) -> None:
+        self._unsaved["sightings"].append((seq, day, fingerprint, *run, player_key))
 
-def clear(connection: DuckDBPyConnection) -> None:
-    with transaction(connection):
-        for table in TABLES:
-            connection.execute(f"DELETE FROM {table}")
-        write_meta(connection, projected=0)
+    async def names_of(self, player_key: int) -> list[str]:
+        await self.save()
+        return await self._database.read(lambda db: queries.names_of(db, player_key), urgent=True)
 
+    async def erase(self, player_ids: list[str], seq: int) -> None:
+        async with self._saving:
+            await self._database.write(lambda db: queries.erase(db, player_ids, seq))
 
-def names_of(cursor: DuckDBPyConnection, player_key: int) -> list[str]:
-    """The id behind a key, if the projections have it."""
-    query = " UNION ".join(
-        f"SELECT player_id FROM {table} WHERE player_key = $1" for table in ("results", "sightings")
-    )
-    return [name for (name,) in cursor.execute(query, [player_key]).fetchall()]
+    async def board(self, board: Board, *, urgent: bool) -> BoardIndex:
+        await self._save_if_any("entries", board.name)
+        return await self._database.read(lambda db: queries.load_board(db, board), urgent=urgent)
 
+    async def sightings(self, since: date) -> FirstSightings:
+        return await self._database.read(lambda db: queries.load_sightings(db, since))
 
-def erase(connection: DuckDBPyConnection, player_ids: list[str], seq: int) -> None:
-    with transaction(connection):
-        for table, player_id in itertools.product(TABLES, player_ids):
-            connection.execute(f"DELETE FROM {table} WHERE player_id = ?", [player_id])
-        write_meta(connection, projected=seq, holds_erased_bytes=1)
+    async def history(self, player_key: int, *, urgent: bool = False) -> list[Summary]:
+        await self._save_if_any("results", player_key)
+        return await self._database.read(lambda db: queries.history(db, player_key), urgent=urgent)
 
+    async def entry_changes(self, after: int, until: int) -> list[EntryChange]:
+        rows = [row for row in self._unsaved["entries"] if after < row[0] <= until]
+        if after < (saved := min(until, self._saved)):
+            rows += await self._database.read(lambda db: queries.entry_rows(db, after, saved))
+        return [queries.entry_change(row) for row in sorted(rows, key=lambda row: row[:2])]
 
-def entry_rows(cursor: DuckDBPyConnection, after: int, until: int) -> list[Row]:
-    query = "SELECT * REPLACE (run_id::VARCHAR AS run_id) FROM entries WHERE seq > ? AND seq <= ?"
-    return cursor.execute(query, [after, until]).fetchall()
+    async def ever_held(self, *, also: list[str], settled: list[str]) -> list[Summary]:
+        await self.save()
+        return await self._database.read(lambda db: queries.ever_held(db, also, settled))
 
+    async def rejected(self, client_version: str, after: int, limit: int) -> list[tuple[int, str]]:
+        await self.save()
+        return await self._database.read(
+            lambda db: queries.rejected(db, client_version, after, limit)
+        )
 
-def entry_change(row: Row) -> EntryChange:
-    seq, board, *fields = row
-    entry = Entry(*fields)
-    return EntryChange(seq, board, entry if entry.run_id else None)
+    async def _save_if_any(self, table: str, subject: object) -> None:
+        """A row's second column says whose it is."""
+        if any(row[1] == subject for row in self._unsaved[table]):
+            await self.save()
 
-
-def history(cursor: DuckDBPyConnection, player_key: int) -> list[Summary]:
-    return _summaries(cursor, "player_key = ?", player_key)
-
-
-def ever_held(cursor: DuckDBPyConnection, also: list[str], settled: list[str]) -> list[Summary]:
-    """Runs whose verdict held them, and those in `also`, without those in `settled`."""
-    listed = "(SELECT unnest(?::UUID[]))"
-    held = f"status = '{Status.HELD}' AND run_id NOT IN {listed}"
-    runs = _summaries(cursor, held, settled)
-    if also:
-        runs += _summaries(cursor, f"status != '{Status.HELD}' AND run_id IN {listed}", also)
-    return runs
-
-
-def rejected(
-    cursor: DuckDBPyConnection, client_version: str, after: int, limit: int
-) -> list[tuple[int, str]]:
-    return cursor.execute(
-        f"""
-        SELECT seq, run_id::VARCHAR FROM results
-        WHERE status = ? AND client_version = ? AND seq > ? AND mode != '{DUEL}'
-        ORDER BY seq LIMIT ?
-        """,
-        [Status.REJECTED.value, client_version, after, limit],
-    ).fetchall()
-
-
-def load_sightings(cursor: DuckDBPyConnection, since: date) -> FirstSightings:
-    cursor.execute(
-        """
-        SELECT day, list(fingerprint), player_id, run_id::VARCHAR, witnessed
-        FROM sightings WHERE day >= ? GROUP BY ALL
-        """,
-        [since],
-    )
-    sightings = FirstSightings()
-    for day, fingerprints, *fields in _streamed(cursor):
-        run = Sighting(*fields)
-        for fingerprint in fingerprints:
-            sightings.add(day, fingerprint, run)
-    return sightings
-
-
-def _summaries(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[Summary]:
-    cursor.execute(
-        f"""
-        SELECT seq, player_id, run_id::VARCHAR, mode, ruleset, day, eligible, status,
-            judged_ms, score, pairs, play_ms, all_clears, chains
-        FROM results WHERE {where} ORDER BY seq
-        """,
-        parameters,
-    )
-    return [
-        Summary(seq, player, run_id, _MODES[mode], ruleset, day, eligible, Status(status), *rest)
-        for seq, player, run_id, mode, ruleset, day, eligible, status, *rest in _streamed(cursor)
-    ]
-
-
-def load_board(cursor: DuckDBPyConnection, board: Board) -> BoardIndex:
-    cursor.execute(
-        f"""
-        SELECT player_id, run_id::VARCHAR, verdict_seq, score, longest_chain, pairs, judged_ms
-        FROM entries
-        WHERE board = $1 AND run_id IS NOT NULL
-            AND seq IN (SELECT max(seq) FROM entries WHERE board = $1 GROUP BY player_id)
-        ORDER BY {"score" if board.measure is Measure.SCORE else "longest_chain"} DESC, verdict_seq
-        """,
-        [board.name],
-    )
-    return BoardIndex(board.measure, cast(Iterator[Entry], _streamed(cursor)))
-
-
-def _streamed(cursor: DuckDBPyConnection) -> Iterator[Sequence[Any]]:
-    # Small pieces, because making the rows holds the GIL.
-    while rows := cursor.fetchmany(2048):
-        yield from rows
+    async def _save(self) -> None:
+        async with self._saving:
+            until = self.position
+            if until <= self._saved:
+                return
+            rows = {table: list(new) for table, new in self._unsaved.items()}
+            await self._database.write(lambda db: queries.save(self._database, db, rows, until))
+            for table, saved in rows.items():
+                del self._unsaved[table][: len(saved)]
+            self._saved = until

@@ -27,11 +27,11 @@ from speedbonbon.replays.archive.writer import ArchiveWriter
 from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, utc_time
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store.archive import source
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
-from speedbonbon.service.store.projections import Projections
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -124,8 +124,7 @@ class Archiver:
 
     async def _take_turn(self) -> None:
         now_ms = self._ledger.now().wall_ms
-        await self._projections.catch_up()
-        head = self._projections.position
+        head = (await self._projections.current()).position
         # By the hour, so that most turns need not look.
         logs_from_ms = (now_ms - self._settings.rejected_log_days * DAY_MS) // HOUR_MS * HOUR_MS
         self._progress = await self._work(self._resume, logs_from_ms)
@@ -183,7 +182,7 @@ class Archiver:
     async def _put(self, seqs: Sequence[int]) -> None:
         """Write the runs of these ascending verdicts as they stand now."""
         disclosure = source.Disclosure(
-            self._projections.standings,
+            self._projections.recent().standings,
             self._rulesets,
             functools.cache(self._schedule.is_final),
             self._progress.rejected_logs_from_ms,

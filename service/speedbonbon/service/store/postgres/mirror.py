@@ -8,7 +8,7 @@ import structlog
 from duckdb import DuckDBPyConnection
 
 from speedbonbon.service.base.errors import StartupError
-from speedbonbon.service.store import projection_tables
+from speedbonbon.service.store import projection_queries
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.fact_table import Row, head_of
 from speedbonbon.service.store.postgres import link
@@ -45,7 +45,7 @@ async def prepare_mirror(database: Database, epoch: str, salt: str, ledger_head:
 
 
 def _empty(connection: DuckDBPyConnection, epoch: str, salt: str) -> None:
-    projection_tables.clear(connection)
+    projection_queries.clear(connection)
     with transaction(connection):
         connection.execute("DELETE FROM facts")
         write_meta(connection, epoch=epoch, player_salt=salt, replica=1)

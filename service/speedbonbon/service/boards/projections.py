@@ -1,0 +1,133 @@
+"""Follows the ledger, change by change, into standings, boards and players' histories."""
+
+import asyncio
+from datetime import date
+
+from speedbonbon.replays.fairplay.played_run import Sighting
+from speedbonbon.service.boards.copies import key_of
+from speedbonbon.service.boards.loaded import LoadedBoards
+from speedbonbon.service.boards.standings import Standing, Standings
+from speedbonbon.service.boards.summaries import entries_of, summary_of
+from speedbonbon.service.boards.tables import Tables
+from speedbonbon.service.boards.view import View
+from speedbonbon.service.ledger.facts import Append, DayOpened, Decision, Erasure, Judged, Judgement
+from speedbonbon.service.ledger.port import Ledger
+from speedbonbon.service.ledger.schedule import Schedule
+
+_CHANGES_AT_ONCE = 8192
+
+
+class Projections:
+    """Memory is updated at once and the tables in bulk; after a crash the ledger fills the gap."""
+
+    def __init__(self, ledger: Ledger, schedule: Schedule, tables: Tables) -> None:
+        self._ledger = ledger
+        self._schedule = schedule
+        self._tables = tables
+        self._standings = Standings(ledger.player_key)
+        self._boards = LoadedBoards(tables)
+        self._view = View(self._standings, self._boards, tables)
+        self._following = asyncio.Lock()
+
+    async def open(self, *, rebuild: bool = False) -> View:
+        for fact in await self._tables.open(rebuild=rebuild):
+            if isinstance(fact, Decision):
+                self._standings.add(fact)
+            elif isinstance(fact, Erasure):
+                self._standings.erase(fact)
+        since = min(self._schedule.unfinished_days(), default=date.max)
+        self._view.sightings = await self._tables.sightings(since)
+        return await self.current()
+
+    async def current(self) -> View:
+        """With all that was committed before this call."""
+        await self._ledger.refresh()
+        if self._tables.position < (head := self._ledger.state.head):
+            # A caller that hangs up must not stop a change half-way.
+            await asyncio.shield(self._follow(head))
+        return self._view
+
+    def recent(self) -> View:
+        """Without waiting, and so perhaps a moment behind."""
+        return self._view
+
+    async def save(self) -> View:
+        """Make them current, and write them to the tables."""
+        await self.current()
+        await self._tables.save()
+        return self._view
+
+    async def _follow(self, head: int) -> None:
+        tables = self._tables
+        async with self._following:
+            while tables.position < head:
+                until = min(head, tables.position + _CHANGES_AT_ONCE)
+                for seq, fact in await self._ledger.changes(tables.position, until, urgent=True):
+                    if isinstance(fact, Judged):
+                        await self._add_verdict(seq, fact)
+                    elif isinstance(fact, Append):
+                        self._add_sightings(seq, fact, witnessed=True)
+                    elif isinstance(fact, DayOpened):
+                        self._view.sightings.keep_only(self._schedule.unfinished_days())
+                    elif isinstance(fact, Decision):
+                        await self._add_decision(seq, fact)
+                    elif isinstance(fact, Erasure):
+                        await self._erase(seq, fact)
+                    tables.position = seq
+                tables.position = until
+                if tables.is_due_for_saving:
+                    await tables.save()
+
+    def _add_sightings(self, seq: int, fact: Append | Judgement, *, witnessed: bool) -> None:
+        if not fact.fingerprints:
+            return
+        run = Sighting(fact.player_id, fact.run_id, witnessed)
+        for pair, board_hash in fact.fingerprints.items():
+            if self._view.sightings.add(fact.day, key := key_of(pair, board_hash), run):
+                player_key = self._ledger.player_key(fact.player_id)
+                self._tables.add_sighting(seq, fact.day, key, run, player_key)
+
+    # Both of these wait first and then change everything in one go, so a failure changes nothing.
+
+    async def _add_verdict(self, seq: int, judgement: Judged) -> None:
+        run = summary_of(seq, judgement)
+        self._boards.latest_day = max(self._boards.latest_day, run.day)
+        if self._standings.of(run) is Standing.RANKED:
+            boards, alone = run.boards, run.entry
+            await self._boards.load_all(boards)
+            for board in boards:
+                index = self._boards.indexes[board]
+                earlier = index.entry_of(run.player_id)
+                if (entry := board.entry_after(earlier, alone)) != earlier:
+                    index.put(run.player_id, entry)
+                    self._tables.add_entry(seq, board, run.player_id, entry)
+        key = self._ledger.player_key(run.player_id)
+        self._tables.add_result(run, key, judgement.client_version)
+        if isinstance(judgement, Judgement):
+            self._add_sightings(seq, judgement, witnessed=judgement.witnessed)
+
+    async def _add_decision(self, seq: int, decision: Decision) -> None:
+        player_id = decision.player_id
+        history = await self._tables.history(self._ledger.player_key(player_id), urgent=True)
+        await self._boards.finish_loading()
+        before = entries_of(history, self._standings)
+        self._standings.add(decision)
+        after = entries_of(history, self._standings)
+        for board in before | after:
+            if (entry := after.get(board)) != before.get(board):
+                self._tables.add_entry(seq, board, player_id, entry)
+                if (index := self._boards.indexes.get(board)) is not None:
+                    index.put(player_id, entry)
+
+    async def _erase(self, seq: int, erasure: Erasure) -> None:
+        names = await self._tables.names_of(erasure.player_key)
+        try:
+            await self._tables.erase(names, seq)
+        finally:
+            # Also after a failure: the rows may be gone, and with them the name for a next try.
+            await self._boards.finish_loading()
+            for player_id in names:
+                self._view.sightings.forget(player_id)
+                for index in self._boards.indexes.values():
+                    index.put(player_id, None)
+        self._standings.erase(erasure)

@@ -1,0 +1,163 @@
+"""The SQL of the projections' tables."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any, cast
+
+from duckdb import DuckDBPyConnection
+
+from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.duels.replay import DUEL, AnyMode
+from speedbonbon.replays.fairplay.played_run import Sighting
+from speedbonbon.replays.verdict import Status
+from speedbonbon.service.boards.copies import FirstSightings
+from speedbonbon.service.boards.index import BoardIndex, Entry, Measure
+from speedbonbon.service.boards.names import Board
+from speedbonbon.service.boards.summaries import EntryChange, Summary
+from speedbonbon.service.store.database import Database, transaction
+from speedbonbon.service.store.schema import read_meta, write_meta
+
+Row = tuple[Any, ...]
+"""Begins with the number of the change that caused it."""
+
+
+TABLES = ("results", "entries", "sightings")
+
+_MODES: dict[str, AnyMode] = {DUEL: DUEL, **{mode.value: mode for mode in Mode}}
+
+
+def result_row(run: Summary, player_key: int, client_version: str) -> Row:
+    return (run.seq, player_key, *run[2:], run.player_id, client_version)
+
+
+def entry_row(seq: int, board: Board, player_id: str, entry: Entry | None) -> Row:
+    return (seq, board.name, *(entry or (player_id, *[None] * (len(Entry._fields) - 1))))
+
+
+def position(connection: DuckDBPyConnection) -> int:
+    """The last change that the tables reflect."""
+    return int(read_meta(connection).get("projected", 0))
+
+
+def save(
+    database: Database, connection: DuckDBPyConnection, rows: dict[str, list[Row]], until: int
+) -> None:
+    # An earlier try may have failed and yet be durable.
+    saved = position(connection)
+    with transaction(connection):
+        for table, new in rows.items():
+            if new:
+                database.append(table, [row for row in new if row[0] > saved])
+        write_meta(connection, projected=until)
+
+
+def clear(connection: DuckDBPyConnection) -> None:
+    with transaction(connection):
+        for table in TABLES:
+            connection.execute(f"DELETE FROM {table}")
+        write_meta(connection, projected=0)
+
+
+def names_of(cursor: DuckDBPyConnection, player_key: int) -> list[str]:
+    """The id behind a key, if the projections have it."""
+    query = " UNION ".join(
+        f"SELECT player_id FROM {table} WHERE player_key = $1" for table in ("results", "sightings")
+    )
+    return [name for (name,) in cursor.execute(query, [player_key]).fetchall()]
+
+
+def erase(connection: DuckDBPyConnection, player_ids: list[str], seq: int) -> None:
+    with transaction(connection):
+        for table, player_id in itertools.product(TABLES, player_ids):
+            connection.execute(f"DELETE FROM {table} WHERE player_id = ?", [player_id])
+        write_meta(connection, projected=seq, holds_erased_bytes=1)
+
+
+def entry_rows(cursor: DuckDBPyConnection, after: int, until: int) -> list[Row]:
+    query = "SELECT * REPLACE (run_id::VARCHAR AS run_id) FROM entries WHERE seq > ? AND seq <= ?"
+    return cursor.execute(query, [after, until]).fetchall()
+
+
+def entry_change(row: Row) -> EntryChange:
+    seq, board, *fields = row
+    entry = Entry(*fields)
+    return EntryChange(seq, board, entry if entry.run_id else None)
+
+
+def history(cursor: DuckDBPyConnection, player_key: int) -> list[Summary]:
+    return _summaries(cursor, "player_key = ?", player_key)
+
+
+def ever_held(cursor: DuckDBPyConnection, also: list[str], settled: list[str]) -> list[Summary]:
+    """Runs whose verdict held them, and those in `also`, without those in `settled`."""
+    listed = "(SELECT unnest(?::UUID[]))"
+    held = f"status = '{Status.HELD}' AND run_id NOT IN {listed}"
+    runs = _summaries(cursor, held, settled)
+    if also:
+        runs += _summaries(cursor, f"status != '{Status.HELD}' AND run_id IN {listed}", also)
+    return runs
+
+
+def rejected(
+    cursor: DuckDBPyConnection, client_version: str, after: int, limit: int
+) -> list[tuple[int, str]]:
+    return cursor.execute(
+        f"""
+        SELECT seq, run_id::VARCHAR FROM results
+        WHERE status = ? AND client_version = ? AND seq > ? AND mode != '{DUEL}'
+        ORDER BY seq LIMIT ?
+        """,
+        [Status.REJECTED.value, client_version, after, limit],
+    ).fetchall()
+
+
+def load_sightings(cursor: DuckDBPyConnection, since: date) -> FirstSightings:
+    cursor.execute(
+        """
+        SELECT day, list(fingerprint), player_id, run_id::VARCHAR, witnessed
+        FROM sightings WHERE day >= ? GROUP BY ALL
+        """,
+        [since],
+    )
+    sightings = FirstSightings()
+    for day, fingerprints, *fields in _streamed(cursor):
+        run = Sighting(*fields)
+        for fingerprint in fingerprints:
+            sightings.add(day, fingerprint, run)
+    return sightings
+
+
+def _summaries(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[Summary]:
+    cursor.execute(
+        f"""
+        SELECT seq, player_id, run_id::VARCHAR, mode, ruleset, day, eligible, status,
+            judged_ms, score, pairs, play_ms, all_clears, chains
+        FROM results WHERE {where} ORDER BY seq
+        """,
+        parameters,
+    )
+    return [
+        Summary(seq, player, run_id, _MODES[mode], ruleset, day, eligible, Status(status), *rest)
+        for seq, player, run_id, mode, ruleset, day, eligible, status, *rest in _streamed(cursor)
+    ]
+
+
+def load_board(cursor: DuckDBPyConnection, board: Board) -> BoardIndex:
+    cursor.execute(
+        f"""
+        SELECT player_id, run_id::VARCHAR, verdict_seq, score, longest_chain, pairs, judged_ms
+        FROM entries
+        WHERE board = $1 AND run_id IS NOT NULL
+            AND seq IN (SELECT max(seq) FROM entries WHERE board = $1 GROUP BY player_id)
+        ORDER BY {"score" if board.measure is Measure.SCORE else "longest_chain"} DESC, verdict_seq
+        """,
+        [board.name],
+    )
+    return BoardIndex(board.measure, cast(Iterator[Entry], _streamed(cursor)))
+
+
+def _streamed(cursor: DuckDBPyConnection) -> Iterator[Sequence[Any]]:
+    # Small pieces, because making the rows holds the GIL.
+    while rows := cursor.fetchmany(2048):
+        yield from rows
