@@ -22,7 +22,7 @@ from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.ids import new_run_id
 from speedbonbon.service.ledger.facts import Judgement, RulesetUsed, Start
 from speedbonbon.service.ledger.first_uses import definition_of
-from speedbonbon.service.runs.verdict import Judge, Submission, examine
+from speedbonbon.service.runs.verdict import Submission, examine, verdict
 from speedbonbon.service.server.app import App
 from speedbonbon.service.store.fact_table import KINDS
 from speedbonbon.service.store.schema import write_meta
@@ -126,12 +126,12 @@ def _insert_facts(db, runs, players):
     game, day = games()[0], date(1999, 9, 9)
     start = _start_fact(OpenRun("@player", "@run", game), Instant(7777777, 0, "past"), day, "@run")
     submission = Submission(start, game.log, None, Instant(7777777, HOUR_MS, "past"))
-    verdict = Judge(Policy()).verdict(submission, examine(CLASSIC_1, submission))
-    verdict = replace(verdict, result=replace(verdict.result, score=888))
+    judged = verdict(submission, examine(CLASSIC_1, submission), Policy())
+    judged = replace(judged, result=replace(judged.result, score=888))
     score = f"if(n < {runs - _ARCHIVED_RUNS}, hash(n, 1) % 50000, {game.score})"
     parameters = {
         "start": msgspec.json.encode(start).decode(),
-        "verdict": msgspec.json.encode(verdict).decode(),
+        "verdict": msgspec.json.encode(judged).decode(),
         "log": game.log,
         "first_ms": int(time.time() * 1000) - (runs // _RUNS_A_DAY + 2) * DAY_MS,
     }

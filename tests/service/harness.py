@@ -92,9 +92,9 @@ class Server:
         stack = contextlib.AsyncExitStack()
         server = wait_for(stack.enter_async_context(running(settings, self.clock, rebuild=rebuild)))
         self._stack = stack
-        self.app, self._housekeeping, self.address, self.admin, self.http = server
+        self.app, self._chores, self.address, self.admin, self.http = server
         # Chores run when a test says so, and never by chance.
-        wait_for(self._housekeeping.stop())
+        wait_for(self._chores.stop())
         return self
 
     def stop(self):
@@ -113,7 +113,7 @@ class Server:
         return self.start(rebuild)
 
     def do_chores(self):
-        for chore in self._housekeeping.chores:
+        for chore in self._chores.timetable:
             wait_for(chore())
 
     def token(self, player, role=Role.PLAYER, expires_s=2**32):

@@ -1,4 +1,4 @@
-"""A match as a message, which both a table and the service send."""
+"""What both the API and its clients need to make or read a message."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,8 +6,13 @@ from typing import Any
 import msgspec
 
 from speedbonbon.engine.duel import HouseRules
+from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels import Contestant, SetLogs
 from speedbonbon.v1 import duel_pb2 as pb
+from speedbonbon.v1 import replay_pb2
+
+MODE_NUMBERS = {mode: replay_pb2.Mode.Value(f"MODE_{mode.name}") for mode in Mode}
+MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in MODE_NUMBERS.items()}
 
 
 def replay_message(

@@ -9,8 +9,8 @@ from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.replays.verdict import Status
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import Client
+from speedbonbon.service.review import unscreened
 from speedbonbon.service.runs.judging import SCREENED_RANKS
-from speedbonbon.service.server import chores as housekeeping
 from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.review_pb2 import Decision
 from speedbonbon.v1.run_pb2 import Run
@@ -212,7 +212,7 @@ def test_approving_what_is_not_held_is_no_shield(server):
 
 
 def test_runs_that_ranked_under_the_python_engine_are_screened_later(server, monkeypatch):
-    monkeypatch.setattr(housekeeping, "FALLBACK_CAUSE", "no compiler")
+    monkeypatch.setattr(unscreened, "FALLBACK_CAUSE", "no compiler")
     monkeypatch.setattr(advice_agreement, "advice_agreement", lambda *_: None)
     server.do_chores()
     assert server.play(pairs=100, level=Level.STRONG).standing == Run.RANKED

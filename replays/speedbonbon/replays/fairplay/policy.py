@@ -1,5 +1,6 @@
 """Each signal's threshold, and what happens to a run that is past it."""
 
+import functools
 import hashlib
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
@@ -45,7 +46,7 @@ else:
     )
 
 
-class Policy(_Rules, frozen=True, forbid_unknown_fields=True):
+class Policy(_Rules, frozen=True, cache_hash=True, forbid_unknown_fields=True):
     """A rule for each signal that has one, under that signal's name."""
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -57,8 +58,7 @@ class Policy(_Rules, frozen=True, forbid_unknown_fields=True):
 
     def fingerprint(self) -> str:
         """Stored with each verdict, to tell which policy gave it."""
-        rules = [(rule.action, float(rule.threshold)) for rule in self.rules().values()]
-        return f"{SIGNALS_VERSION}-{hashlib.sha256(repr(rules).encode()).hexdigest()[:8]}"
+        return _fingerprint(self)
 
     def flags(self, measurements: Iterable[Measurement]) -> list[Flag]:
         flags = []
@@ -68,3 +68,9 @@ class Policy(_Rules, frozen=True, forbid_unknown_fields=True):
                 action = Consequence(rule.action) if rule else Consequence.HOLD
                 flags.append(Flag(signal, action, value, evidence, other_run_id))
         return flags
+
+
+@functools.cache
+def _fingerprint(policy: Policy) -> str:
+    rules = [(rule.action, float(rule.threshold)) for rule in policy.rules().values()]
+    return f"{SIGNALS_VERSION}-{hashlib.sha256(repr(rules).encode()).hexdigest()[:8]}"

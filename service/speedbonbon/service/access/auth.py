@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import jwt
+import structlog
 
 from speedbonbon.replays.files.text import InputError, read_text
 from speedbonbon.service.access.callers import Caller, Role, check_player_id
@@ -24,6 +25,8 @@ _DECODING: Any = {
     "verify_nbf": False,
     "verify_iat": False,
 }
+
+log = structlog.get_logger()
 
 
 def issue_token(
@@ -50,9 +53,15 @@ class Authenticator:
         self._jwks_text = ""
         self._public_keys: dict[str, jwt.PyJWK] = {}
         self._grants: OrderedDict[str, _Grant] = OrderedDict()
-        self.reload_keys()
+        self._load_keys()
 
-    def reload_keys(self) -> None:
+    async def follow_key_file(self) -> None:
+        try:
+            self._load_keys()
+        except StartupError as error:
+            log.error("keys not reloaded", cause=str(error))
+
+    def _load_keys(self) -> None:
         """Take up a changed key file. A bad one raises once, and the old keys stay."""
         if self._jwks_file is None:
             return

@@ -3,17 +3,23 @@
 from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import duel_message, replay_of, verdict_message
 from speedbonbon.service.api.methods import for_anyone, for_roles
-from speedbonbon.service.base.errors import PermissionDenied
-from speedbonbon.service.base.paging import Paging
-from speedbonbon.service.server.app import App
+from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.boards.projections import Projections
+from speedbonbon.service.duels.submit import DuelSubmits
+from speedbonbon.service.duels.visibility import Duels
 from speedbonbon.v1 import duel_pb2 as pb
 
 
 class DuelService:
     descriptor = pb.DESCRIPTOR.services_by_name["DuelService"]
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(
+        self, submits: DuelSubmits, duels: Duels, projections: Projections, replayer: Replayer
+    ) -> None:
+        self._submits = submits
+        self._duels = duels
+        self._projections = projections
+        self._replayer = replayer
         self.methods = {
             "SubmitDuel": for_roles(self.submit_duel, Role.TABLE),
             "GetDuel": for_anyone(self.get_duel),
@@ -21,39 +27,28 @@ class DuelService:
         }
 
     async def submit_duel(self, _: Caller, request: pb.SubmitDuelRequest) -> pb.DuelVerdict:
-        app, named_ruleset = self._app, request.replay.ruleset
-        replay = replay_of(request.replay, app.replayer.ruleset(named_ruleset))
+        named_ruleset = request.replay.ruleset
+        replay = replay_of(request.replay, self._replayer.ruleset(named_ruleset))
         return verdict_message(
-            await app.duels.submit(
+            await self._submits.submit(
                 request.request_id, request.client_version, named_ruleset, replay
             )
         )
 
     async def get_duel(self, _: Caller, request: pb.GetDuelRequest) -> pb.Duel:
-        app = self._app
-        parts = await app.duels.match(request.duel_id)
-        await app.projections.current()
-        return duel_message(
-            parts, app.projections.recent().standings, await app.duels.sets(parts[0])
-        )
+        parts = await self._duels.match(request.duel_id)
+        view = await self._projections.current()
+        return duel_message(parts, view.standings, await self._duels.sets(parts[0]))
 
     async def list_duels(
         self, caller: Caller, request: pb.ListDuelsRequest
     ) -> pb.ListDuelsResponse:
-        app, player_id = self._app, check_player_id(request.player_id or caller.player_id)
-        if not (
-            player_id == caller.player_id
-            or caller.sees_all_judged_runs
-            or Role.TABLE in caller.roles
-        ):
-            message = "Listing another player's duels takes the role table, reader or moderator."
-            raise PermissionDenied("ROLE_MISSING", message)
-        paging = Paging.of(f"duels/{player_id}", request.page_size, request.page_token)
-        duels, next_page_token = paging.page(
-            await app.ledger.find.duels_of(player_id, before=paging.before, limit=paging.limit)
+        player_id = check_player_id(request.player_id or caller.player_id)
+        duels, next_page_token = await self._duels.page(
+            caller, player_id, request.page_size, request.page_token
         )
-        await app.projections.current()
+        view = await self._projections.current()
         return pb.ListDuelsResponse(
-            duels=[duel_message(parts, app.projections.recent().standings) for parts in duels],
+            duels=[duel_message(parts, view.standings) for parts in duels],
             next_page_token=next_page_token,
         )

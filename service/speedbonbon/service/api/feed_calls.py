@@ -8,10 +8,10 @@ from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api import duel_messages
 from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
 from speedbonbon.service.base.errors import Unavailable, overloaded
+from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.base.paging import page_size
-from speedbonbon.service.boards.feed import Item
+from speedbonbon.service.boards.feed import Feed, Item
 from speedbonbon.service.ledger.facts import Action, Decision, DuelPart, Erasure
-from speedbonbon.service.server.app import App
 from speedbonbon.v1 import leaderboard_pb2 as pb
 
 _MOST_WATCHERS = 64
@@ -32,10 +32,10 @@ _KINDS = {
 
 
 class FeedCalls:
-    def __init__(self, app: App) -> None:
-        self._feed = app.feed
+    def __init__(self, feed: Feed, metrics: Metrics) -> None:
+        self._feed = feed
         self._watchers = 0
-        app.metrics.feed_watchers.set_function(lambda: self._watchers)
+        metrics.feed_watchers.set_function(lambda: self._watchers)
 
     async def list_changes(self, _: Caller, request: pb.ListChangesRequest) -> pb.Changes:
         size = page_size(request.page_size)

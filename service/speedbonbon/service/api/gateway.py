@@ -2,26 +2,20 @@
 
 import contextlib
 import time
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Iterable
 from typing import Any, NamedTuple
 
 import structlog
 from google.protobuf import message_factory
 from google.protobuf.message import DecodeError, Message
 
+from speedbonbon.service.access.auth import Authenticator
 from speedbonbon.service.access.callers import Caller, Role
 from speedbonbon.service.access.rate_limit import RateLimit
-from speedbonbon.service.api.admin_service import AdminService
-from speedbonbon.service.api.duel_service import DuelService
-from speedbonbon.service.api.guest_service import GuestService
 from speedbonbon.service.api.intake import Intake, Receive
-from speedbonbon.service.api.leaderboard_service import LeaderboardService
-from speedbonbon.service.api.methods import Handler
-from speedbonbon.service.api.replay_service import ReplayService
-from speedbonbon.service.api.review_service import ReviewService
-from speedbonbon.service.api.run_service import RunService
-from speedbonbon.service.api.school_service import SchoolService
-from speedbonbon.service.base.clock import Instant
+from speedbonbon.service.api.methods import Handler, Service
+from speedbonbon.service.base.clock import Clock, Instant
+from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.errors import (
     InvalidArgument,
     PermissionDenied,
@@ -29,7 +23,7 @@ from speedbonbon.service.base.errors import (
     overloaded,
 )
 from speedbonbon.service.base.ids import RUN_ID
-from speedbonbon.service.server.app import App
+from speedbonbon.service.base.metrics import Metrics
 
 # Above the largest legal request, so that a request just past a limit is told which one.
 MAX_REQUEST_BYTES = 5 * 2**20
@@ -51,25 +45,25 @@ class Route(NamedTuple):
 
 
 class Gateway:
-    def __init__(self, app: App) -> None:
-        self._app = app
-        rate, burst = app.settings.calls_per_second, app.settings.call_burst
+    def __init__(
+        self,
+        services: Iterable[Service],
+        authenticator: Authenticator,
+        settings: Settings,
+        clock: Clock,
+        metrics: Metrics,
+    ) -> None:
+        self._authenticator = authenticator
+        self._settings = settings
+        self._clock = clock
+        self._metrics = metrics
+        rate, burst = self._settings.calls_per_second, self._settings.call_burst
         self._rate_limit = RateLimit(
             rate, burst, f"A player's rate limit is {rate:g} calls a second, in bursts of {burst}."
         )
         self.intake = Intake()
         self.in_flight = 0
-        app.metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
-        services: list[Any] = [
-            RunService(app),
-            ReplayService(app),
-            LeaderboardService(app),
-            DuelService(app),
-            ReviewService(app),
-            AdminService(app),
-            GuestService(app),
-            SchoolService(app),
-        ]
+        self._metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
         self.routes = [
             Route(
                 service.descriptor.full_name,
@@ -78,8 +72,8 @@ class Gateway:
                 method.server_streaming,
                 service.methods[method.name].handler,
                 service.methods[method.name].roles,
-                app.metrics.rpc_seconds.labels(method.name),
-                app.metrics.rpcs.labels(method.name, "OK"),
+                self._metrics.rpc_seconds.labels(method.name),
+                self._metrics.rpcs.labels(method.name, "OK"),
             )
             for service in services
             for method in service.descriptor.methods
@@ -114,7 +108,7 @@ class Gateway:
             caller, request = await self._admit(route, credential, receive)
             async with contextlib.aclosing(route.handler(caller, request)) as replies:
                 async for reply in replies:
-                    self._caller(route, credential, self._app.clock.now())
+                    self._caller(route, credential, self._clock.now())
                     yield reply
         except Exception as cause:
             raise self._refusal(route, request, cause) from None
@@ -122,14 +116,14 @@ class Gateway:
     def check_caller(self, route: Route, credential: str | None) -> None:
         """For a transport that cannot put off reading the request."""
         try:
-            self._caller(route, credential, self._app.clock.now())
+            self._caller(route, credential, self._clock.now())
         except ServiceError as error:
             raise self._refusal(route, None, error) from None
 
     def _caller(self, route: Route, credential: str | None, now: Instant) -> Caller:
         if not route.roles:
             return Caller(f"address {credential}", frozenset())
-        caller = self._app.authenticator.caller(credential, now.wall_ms)
+        caller = self._authenticator.caller(credential, now.wall_ms)
         if caller.roles.isdisjoint(route.roles):
             roles = " or ".join(sorted(route.roles))
             raise PermissionDenied("ROLE_MISSING", f"{route.name} takes the role {roles}.")
@@ -139,11 +133,11 @@ class Gateway:
         self, route: Route, credential: str | None, receive: Receive
     ) -> tuple[Caller, Message]:
         """The request is received only from a caller who may make it."""
-        app, now = self._app, self._app.clock.now()
+        now = self._clock.now()
         caller = self._caller(route, credential, now)
         body = await self.intake.receive(caller.player_id, receive)
-        if self.in_flight >= app.settings.calls_in_flight:
-            raise overloaded("calls", app.settings.calls_in_flight)
+        if self.in_flight >= self._settings.calls_in_flight:
+            raise overloaded("calls", self._settings.calls_in_flight)
         # The other roles are the operator's own services and staff.
         if caller.roles <= _PLAYER_ONLY:
             cost = 1 + len(body) // _BYTES_PER_CALL
@@ -156,7 +150,7 @@ class Gateway:
         else:
             log.exception("call failed", method=route.name, run_id=_run_id(request))
             error = ServiceError("INTERNAL", "The server failed. This is no verdict on the run.")
-        self._app.metrics.rpcs.labels(route.name, error.code).inc()
+        self._metrics.rpcs.labels(route.name, error.code).inc()
         # A flood is refused before its request is read, and must not flood the log too.
         write = log.debug if request is None else log.info
         write("call refused", method=route.name, reason=error.reason, run_id=_run_id(request))

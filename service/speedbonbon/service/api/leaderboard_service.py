@@ -8,12 +8,16 @@ from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.base.days import parse_day
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.paging import MAX_PAGE_SIZE, page_size
+from speedbonbon.service.boards.catalogue import Catalogue
+from speedbonbon.service.boards.feed import Feed
 from speedbonbon.service.boards.index import Measure
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.pages import page_of
 from speedbonbon.service.boards.periods import DAY
+from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.boards.statistics import totals_of
-from speedbonbon.service.server.app import App
+from speedbonbon.service.ledger.schedule import Schedule
+from speedbonbon.service.runs.start import Starter
 from speedbonbon.v1 import leaderboard_pb2 as pb
 
 _MEASURES = {Measure.SCORE: pb.Board.SCORE, Measure.CHAIN: pb.Board.LONGEST_CHAIN}
@@ -22,36 +26,45 @@ _MEASURES = {Measure.SCORE: pb.Board.SCORE, Measure.CHAIN: pb.Board.LONGEST_CHAI
 class LeaderboardService:
     descriptor = pb.DESCRIPTOR.services_by_name["LeaderboardService"]
 
-    def __init__(self, app: App) -> None:
-        self._app = app
-        feed = FeedCalls(app)
+    def __init__(
+        self,
+        projections: Projections,
+        catalogue: Catalogue,
+        schedule: Schedule,
+        starter: Starter,
+        feed: Feed,
+        changes: FeedCalls,
+    ) -> None:
+        self._projections = projections
+        self._catalogue = catalogue
+        self._schedule = schedule
+        self._starter = starter
+        self._feed = feed
         self.methods = {
-            "ListChanges": for_roles(feed.list_changes, Role.READER),
-            "WatchChanges": for_roles(feed.watch_changes, Role.READER),
+            "ListChanges": for_roles(changes.list_changes, Role.READER),
+            "WatchChanges": for_roles(changes.watch_changes, Role.READER),
             "ListBoards": for_anyone(self.list_boards),
             "GetLeaderboard": for_anyone(self.get_leaderboard),
             "GetPlayerStats": for_anyone(self.get_player_stats),
         }
 
     async def list_boards(self, _: Caller, request: pb.ListBoardsRequest) -> pb.ListBoardsResponse:
-        app = self._app
-        today = app.schedule.today()
-        boards = app.catalogue.boards(parse_day(request.day) if request.day else today)
+        today = self._schedule.today()
+        boards = self._catalogue.boards(parse_day(request.day) if request.day else today)
         return pb.ListBoardsResponse(
             boards=[self._board_message(board) for board in boards],
             today=today.isoformat(),
-            next_day_time=timestamp(app.schedule.calendar.end_ms(today)),
+            next_day_time=timestamp(self._schedule.calendar.end_ms(today)),
         )
 
     async def get_leaderboard(self, _: Caller, request: pb.GetLeaderboardRequest) -> pb.Leaderboard:
-        app = self._app
-        board, size = app.catalogue.named(request.board), page_size(request.page_size)
+        board, size = self._catalogue.named(request.board), page_size(request.page_size)
         if len(request.player_ids) > MAX_PAGE_SIZE:
             message = f"`player_ids` may name {MAX_PAGE_SIZE} players."
             raise InvalidArgument("TOO_MANY_PLAYERS", message, limit=MAX_PAGE_SIZE)
-        await app.projections.current()
+        view = await self._projections.current()
         page = page_of(
-            await app.projections.recent().board(board),
+            await view.board(board),
             board.name,
             size,
             token=request.page_token,
@@ -63,18 +76,18 @@ class LeaderboardService:
             next_page_token=page.next_token,
             previous_page_token=page.previous_token,
             total_size=page.total_size,
-            cursor=app.feed.cursor_at(app.projections.recent().position),
+            cursor=self._feed.cursor_at(view.position),
             board=self._board_message(board),
         )
 
     async def get_player_stats(
         self, caller: Caller, request: pb.GetPlayerStatsRequest
     ) -> pb.PlayerStats:
-        app, player_id = self._app, check_player_id(request.player_id or caller.player_id)
-        await app.projections.current()
-        today = app.schedule.today()
-        history = await app.projections.recent().history(player_id)
-        totals = totals_of(history, app.projections.recent().standings, today)
+        player_id = check_player_id(request.player_id or caller.player_id)
+        view = await self._projections.current()
+        today = self._schedule.today()
+        history = await view.history(player_id)
+        totals = totals_of(history, view.standings, today)
         stats = pb.PlayerStats(
             player_id=player_id,
             runs=totals.runs.total(),
@@ -91,26 +104,26 @@ class LeaderboardService:
             daily_streak=totals.daily_streak,
             longest_daily_streak=totals.longest_daily_streak,
         )
-        for board in app.catalogue.boards(today):
-            index = await app.projections.recent().board(board)
+        for board in self._catalogue.boards(today):
+            index = await view.board(board)
             if best := index.entry_of(player_id):
                 entry = entry_message(index.place_of(best), best)
                 stats.bests.add(board=board.name, entry=entry, total_size=len(index))
         return stats
 
     def _board_message(self, board: Board) -> pb.Board:
-        day = min(board.span.last, self._app.schedule.today())
+        day = min(board.span.last, self._schedule.today())
         message = pb.Board(
             name=board.name,
             mode=MODES[board.mode],
             ruleset=board.ruleset,
             measure=_MEASURES[board.measure],
-            required_evidence=EVIDENCE[self._app.starter.required_evidence(board.mode, day)],
+            required_evidence=EVIDENCE[self._starter.required_evidence(board.mode, day)],
         )
         if board.kind.period is DAY:
             message.day = board.span.label
         if board.kind.ends:
-            schedule = self._app.schedule
+            schedule = self._schedule
             message.close_time.FromMilliseconds(schedule.calendar.end_ms(board.span.last))
             message.final_time.FromMilliseconds(schedule.final_ms(board.span.last))
             message.final = schedule.is_final(board.span.last)

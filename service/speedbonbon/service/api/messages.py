@@ -7,13 +7,14 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from speedbonbon.engine.game import Ending
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.advice import Advice
-from speedbonbon.replays.duels.replay import DUEL
+from speedbonbon.replays.duels.replay import DUEL, AnyMode
 from speedbonbon.replays.verdict import Reason, Rejection, Result, Status
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.ledger.facts import Judgement
+from speedbonbon.service.wire import MODE_NUMBERS, MODES_BY_NUMBER
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 
 
@@ -22,11 +23,9 @@ def numbers(values: Any, enum: Any, prefix: str = "") -> dict[Any, Any]:
     return {value: enum.Value(prefix + value.name) for value in values}
 
 
-_SOLO_MODES = numbers(Mode, replay_pb2.Mode, "MODE_")
-MODES = _SOLO_MODES | {DUEL: replay_pb2.MODE_DUEL}
+MODES: dict[AnyMode, Any] = dict([*MODE_NUMBERS.items(), (DUEL, replay_pb2.MODE_DUEL)])
 EVIDENCE = numbers(Evidence, replay_pb2.Evidence, "EVIDENCE_")
 STANDINGS = numbers(Standing, run_pb2.Run.Standing)
-_MODES_BY_NUMBER: dict[int, Mode] = {number: mode for mode, number in _SOLO_MODES.items()}
 _ENDINGS = numbers(Ending, replay_pb2.Result.Ending)
 REASONS = numbers(Reason, replay_pb2.Verdict.Reason)
 STATUSES = numbers(Status, replay_pb2.Verdict.Status)
@@ -39,7 +38,7 @@ _SENTENCES = {
 
 def mode_of(number: int) -> Mode:
     try:
-        return _MODES_BY_NUMBER[number]
+        return MODES_BY_NUMBER[number]
     except KeyError:
         raise InvalidArgument(
             "BAD_MODE",

@@ -1,7 +1,7 @@
 """How an RPC is declared."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple, Protocol
 
 from speedbonbon.service.access.callers import Caller, Role
 
@@ -15,6 +15,15 @@ class Method(NamedTuple):
     handler: Handler
     roles: frozenset[Role]
     """A caller needs one of these."""
+
+
+class Service(Protocol):
+    @property
+    def descriptor(self) -> Any:
+        """Protobuf's."""
+
+    @property
+    def methods(self) -> Mapping[str, Method]: ...
 
 
 def for_roles(handler: Handler, *roles: Role) -> Method:

@@ -7,10 +7,9 @@ from speedbonbon.replays.verifier import verify
 from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api.messages import MODES, claim_of, mode_of, verdict_on
 from speedbonbon.service.api.methods import for_anyone
-from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, ServiceError
-from speedbonbon.service.base.ids import duel_id_of, is_of_duel
-from speedbonbon.service.base.replaying import check_log_size
-from speedbonbon.service.server.app import App
+from speedbonbon.service.base.errors import InvalidArgument, ServiceError
+from speedbonbon.service.base.replaying import Replayer, check_log_size
+from speedbonbon.service.runs.visibility import Runs
 from speedbonbon.v1 import replay_pb2 as pb
 
 MAX_BATCH_REPLAYS = 256
@@ -20,8 +19,9 @@ MAX_BATCH_BYTES = 4 * 2**20
 class ReplayService:
     descriptor = pb.DESCRIPTOR.services_by_name["ReplayService"]
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, runs: Runs, replayer: Replayer) -> None:
+        self._runs = runs
+        self._replayer = replayer
         self.methods = {
             "VerifyReplay": for_anyone(self.verify_replay),
             "BatchVerifyReplays": for_anyone(self.batch_verify_replays),
@@ -32,7 +32,7 @@ class ReplayService:
     async def verify_replay(self, _: Caller, request: pb.VerifyReplayRequest) -> pb.Verdict:
         replay = request.replay
         check_log_size(len(replay.log))
-        return await self._app.replayer.run(len(replay.log), lambda: self._verdict(replay))
+        return await self._replayer.run(len(replay.log), lambda: self._verdict(replay))
 
     async def batch_verify_replays(
         self, _: Caller, request: pb.BatchVerifyReplaysRequest
@@ -51,37 +51,27 @@ class ReplayService:
                 f"A batch may have {MAX_BATCH_BYTES} bytes (4 MiB) of logs; this one has {size}.",
                 limit=MAX_BATCH_BYTES,
             )
-        verdicts = await self._app.replayer.run(
+        verdicts = await self._replayer.run(
             size, lambda: [self._verdict_or_cause(replay) for replay in replays]
         )
         return pb.BatchVerifyReplaysResponse(verdicts=verdicts)
 
     async def get_replay(self, caller: Caller, request: pb.GetReplayRequest) -> pb.Replay:
-        if is_of_duel(request.run_id):
-            message = "This is a duel, whose replay GetDuel has."
-            raise FailedPrecondition("IS_A_DUEL", message, duel_id=duel_id_of(request.run_id))
-        run, judgement, log = await self._app.runs.replay(caller, request.run_id)
-        start, claimed_score = run.start, judgement.claimed_score
-        await self._app.projections.current()
-        revision = self._app.projections.recent().standings.rulings(start.run_id).revision
-        # Whoever cannot see the first verdict gets the replay that stands on the board.
-        sees_verdict = caller.player_id == start.player_id or caller.sees_all_judged_runs
-        if revision and revision.forgiven and not sees_verdict:
-            log, claimed_score = await self._app.rejudging.as_forgiven(judgement, log), None
+        start, seed, log, claimed_score = await self._runs.replay(caller, request.run_id)
         return pb.Replay(
             ruleset=start.ruleset,
             mode=MODES[start.mode],
-            seed=start.seed if self._app.runs.shows_seed(caller, run) else b"",
+            seed=seed,
             log=log,
             claimed_score=claimed_score,
             player_id=start.player_id,
         )
 
     async def get_ruleset(self, _: Caller, request: pb.GetRulesetRequest) -> pb.Ruleset:
-        return pb.Ruleset(**msgspec.structs.asdict(self._app.replayer.ruleset(request.id)))
+        return pb.Ruleset(**msgspec.structs.asdict(self._replayer.ruleset(request.id)))
 
     def _verdict(self, replay: pb.Replay) -> pb.Verdict:
-        ruleset, mode = self._app.replayer.ruleset(replay.ruleset), mode_of(replay.mode)
+        ruleset, mode = self._replayer.ruleset(replay.ruleset), mode_of(replay.mode)
         seed, log = replay.seed, replay.log
         if len(seed) != SEED_BYTES:
             message = f"A seed has {SEED_BYTES} bytes; this one has {len(seed)}."

@@ -10,15 +10,15 @@ from speedbonbon.service.api.messages import advice_message
 from speedbonbon.service.api.methods import for_anyone
 from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, NotFound, quoted
 from speedbonbon.service.base.paging import page_of
-from speedbonbon.service.server.app import App
+from speedbonbon.service.base.workers import Workers
 from speedbonbon.v1 import school_pb2 as pb
 
 
 class SchoolService:
     descriptor = pb.DESCRIPTOR.services_by_name["SchoolService"]
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, workers: Workers) -> None:
+        self._workers = workers
         # A search is slow, and all lessons together have only about a thousand positions.
         self._answers: dict[tuple[str, tuple[Placement, ...]], LessonAdvice] = {}
         self.methods = {
@@ -40,7 +40,7 @@ class SchoolService:
         attempt = _attempt(request)
         position = request.lesson_id, tuple(turn.placement for turn in attempt.turns)
         answer = self._answers.get(position)
-        answer = answer or await self._app.replayer.advice.run(lambda: advice_in(attempt))
+        answer = answer or await self._workers.run(lambda: advice_in(attempt))
         if answer is None:
             raise FailedPrecondition("GAME_OVER", "These placements end the lesson.")
         self._answers[position] = answer

@@ -1,8 +1,6 @@
 """Who reached each board of a daily first. One lookup a checkpoint, however many have played."""
 
-import asyncio
-import contextlib
-from collections.abc import AsyncIterator, Collection, Mapping
+from collections.abc import Collection, Mapping
 from datetime import date
 
 from speedbonbon.replays.fairplay.played_run import Sighting
@@ -31,23 +29,3 @@ class FirstSightings:
 
 def key_of(pair: int, board_hash: int) -> int:
     return board_hash ^ pair
-
-
-class Turns:
-    """Runs with a board in common are judged one after the other, so the second sees the first."""
-
-    def __init__(self) -> None:
-        self._taken: dict[int, asyncio.Event] = {}
-
-    @contextlib.asynccontextmanager
-    async def take(self, boards: Collection[int]) -> AsyncIterator[None]:
-        while other := next((self._taken[b] for b in boards if b in self._taken), None):
-            await other.wait()
-        done = asyncio.Event()
-        self._taken |= dict.fromkeys(boards, done)
-        try:
-            yield
-        finally:
-            for board in boards:
-                del self._taken[board]
-            done.set()

@@ -6,7 +6,7 @@ import click
 
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.cli.options import with_settings
-from speedbonbon.service.server.app import move_into_postgres
+from speedbonbon.service.server.ledgers import move_into_postgres
 
 
 @click.command("migrate")

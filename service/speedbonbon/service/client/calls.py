@@ -12,6 +12,7 @@ from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.log import LogKind
 from speedbonbon.replays.recorder import Recorder
 from speedbonbon.service.client.connection import CallError, Connection
+from speedbonbon.service.wire import MODES_BY_NUMBER
 from speedbonbon.v1 import (
     duel_pb2,
     duel_pb2_grpc,
@@ -25,7 +26,7 @@ from speedbonbon.v1 import (
 
 
 def mode_of(run: run_pb2.Run) -> Mode:
-    return Mode[replay_pb2.Mode.Name(run.mode).removeprefix("MODE_")]
+    return MODES_BY_NUMBER[run.mode]
 
 
 class Client(Connection):

@@ -1,4 +1,4 @@
-"""A match that a table submits: its one verdict, and finding it again."""
+"""A match that a table submits: it may come many times, and gets one verdict."""
 
 from collections.abc import Sequence
 
@@ -11,20 +11,15 @@ from speedbonbon.replays.duels import (
     DuelRejection,
     DuelReplay,
     DuelResult,
-    SetLogs,
 )
 from speedbonbon.service.access.callers import check_player_id
 from speedbonbon.service.base.errors import (
     AlreadyExists,
-    FailedPrecondition,
     InvalidArgument,
-    NotFound,
     check_request,
-    quoted,
-    run_not_found,
 )
 from speedbonbon.service.base.hashing import hash_of
-from speedbonbon.service.base.ids import is_of_duel, new_duel_id, seat_run_id
+from speedbonbon.service.base.ids import new_duel_id, seat_run_id
 from speedbonbon.service.base.replaying import Replayer
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import DuelPart, Erasure, packed_logs
@@ -34,7 +29,7 @@ from speedbonbon.service.ledger.schedule import Schedule
 _ALL = 2**31
 
 
-class Duels:
+class DuelSubmits:
     def __init__(
         self, ledger: Ledger, commands: Commands, schedule: Schedule, replayer: Replayer
     ) -> None:
@@ -106,27 +101,6 @@ class Duels:
         run_id = seat_run_id(duel_id, seat)
         decisions = await self._ledger.find.decisions(player_id, before=None, limit=_ALL)
         return any(isinstance(fact, Erasure) and run_id in fact.run_ids for _, fact in decisions)
-
-    async def match(self, some_id: str) -> list[DuelPart]:
-        """By its own id, or by a seat's run id."""
-        parts = await self._ledger.find.duel(some_id) if is_of_duel(some_id) else []
-        if not any(some_id in (part.duel_id, part.run_id) for part in parts):
-            raise NotFound("DUEL_NOT_FOUND", f"There is no duel {quoted(some_id)}.")
-        return parts
-
-    async def part(self, run_id: str) -> DuelPart:
-        parts = await self._ledger.find.duel(run_id)
-        for part in parts:
-            if part.run_id == run_id:
-                return part
-        if parts and parts[0].duel_id == run_id:
-            runs = " or ".join(f"{part.run_id} of seat {part.seat}" for part in parts)
-            message = f"This is the id of a whole match. Name a player's run: {runs}."
-            raise FailedPrecondition("IS_A_DUEL", message, duel_id=run_id)
-        raise run_not_found(run_id)
-
-    async def sets(self, part: DuelPart) -> tuple[SetLogs, ...]:
-        return part.sets_with(await self._ledger.find.log(part.run_id))
 
 
 def _check(request_id: str, client_version: str, seats: Sequence[Contestant]) -> None:

@@ -1,24 +1,21 @@
 """Decisions on runs and players. One that changes nothing succeeds and is not recorded."""
 
 import asyncio
+from collections.abc import Iterable
 
-from speedbonbon.replays.fairplay.flags import Consequence
-from speedbonbon.replays.fairplay.signal import Stage
-from speedbonbon.replays.fairplay.signals import signals_of
 from speedbonbon.service.base.errors import FailedPrecondition, check_size
 from speedbonbon.service.base.ids import is_of_duel
-from speedbonbon.service.boards.index import Entry, unpack
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.projections import Projections
-from speedbonbon.service.boards.standings import Standing
-from speedbonbon.service.boards.summaries import entries_of
-from speedbonbon.service.duels.submit import Duels
+from speedbonbon.service.boards.standings import Standing, Standings
+from speedbonbon.service.duels.visibility import Duels
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Judged, Judgement
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
-from speedbonbon.service.runs.judging import SCREENED_RANKS, Referee
-from speedbonbon.service.runs.submit import Runs
+from speedbonbon.service.review.screening import Screening
+from speedbonbon.service.runs.progress_cache import ProgressCache
+from speedbonbon.service.runs.visibility import Runs
 
 _MAX_NOTE_BYTES = 1000
 
@@ -32,7 +29,8 @@ class Decisions:
         projections: Projections,
         runs: Runs,
         duels: Duels,
-        referee: Referee,
+        screening: Screening,
+        cache: ProgressCache,
     ) -> None:
         self._ledger = ledger
         self._commands = commands
@@ -40,7 +38,8 @@ class Decisions:
         self._projections = projections
         self._runs = runs
         self._duels = duels
-        self._referee = referee
+        self._screening = screening
+        self._cache = cache
         self._one_at_a_time = asyncio.Lock()
 
     async def on_run(
@@ -62,41 +61,38 @@ class Decisions:
             decision = Decision(
                 action, player_id, now_ms, moderator, run_id, note, revision, day=day
             )
-            await self._projections.current()
-            rulings = self._projections.recent().standings.rulings(run_id)
+            standings = (await self._projections.current()).standings
+            rulings = standings.rulings(run_id)
             if rulings.after(decision) != rulings:
-                self._check_possible(action, judgement)
+                self._check_possible(action, judgement, standings)
                 if action is not Action.APPROVE or rulings.hold(judgement):
                     await self._decide(decision)
 
     async def on_player(self, moderator: str, action: Action, player_id: str, note: str) -> None:
         decision = Decision(action, player_id, self._ledger.now().wall_ms, moderator, None, note)
         async with self._one_at_a_time:
-            await self._projections.current()
-            if self._projections.recent().standings.is_banned(player_id) != (action is Action.BAN):
+            standings = (await self._projections.current()).standings
+            if standings.is_banned(player_id) != (action is Action.BAN):
                 await self._decide(decision)
 
     async def erase(self, moderator: str, player_id: str) -> Erasure:
         async with self._one_at_a_time:
-            await self._projections.current()
             # The boards lose the player as they would by a ban.
-            await self._screen_rising(Decision(Action.BAN, player_id, 0, moderator))
-            banned = self._projections.recent().standings.is_banned(player_id)
+            await self._screening.before(Decision(Action.BAN, player_id, 0, moderator))
+            banned = (await self._projections.current()).standings.is_banned(player_id)
             erasure = await self._commands.erase(player_id, moderator, banned=banned)
-            await self._projections.current()
+            self._cache.forget_player(player_id)
+            await self._projections.current()  # So that their rows are gone before we answer.
             return erasure
 
-    async def screen_the_top(self, board: Board) -> None:
-        """Make up for a time in which runs could not be compared with the advice."""
-        async with self._one_at_a_time:
-            index, seen = await self._projections.recent().board(board), set[str]()
-            while top := {unpack(e).run_id for e in index.order.islice(0, SCREENED_RANKS)} - seen:
-                seen |= top
-                for run_id in top:
-                    await self._screen(run_id)
+    async def screen_the_top(self, boards: Iterable[Board]) -> None:
+        """Make up for a time in which the costly signals could not be taken."""
+        for board in boards:
+            if board.kind.is_screened:
+                async with self._one_at_a_time:
+                    await self._screening.of_the_top(board)
 
-    def _check_possible(self, action: Action, run: Judged) -> None:
-        standings = self._projections.recent().standings
+    def _check_possible(self, action: Action, run: Judged, standings: Standings) -> None:
         if action is Action.RETURN_ATTEMPT:
             if not isinstance(run, Judgement) or not run.first_attempt:
                 raise FailedPrecondition("NOT_AN_ATTEMPT", "This run did not use a daily attempt.")
@@ -115,62 +111,5 @@ class Decisions:
 
     async def _decide(self, decision: Decision) -> None:
         check_size("note", decision.note, _MAX_NOTE_BYTES)
-        if await self._screen_rising(decision):
+        if await self._screening.before(decision):
             await self._commands.decide(decision)
-            await self._projections.current()
-
-    async def _screen_rising(self, decision: Decision) -> bool:
-        """False if this has held the very run that is to be approved."""
-        # Holding a run that would rise makes room for another, so look again after each.
-        cleared: set[str] = set()
-        while rising := [run for run in await self._rising(decision) if run not in cleared]:
-            cleared.add(rising[0])
-            held = await self._screen(
-                rising[0], decision.revision if rising[0] == decision.run_id else None
-            )
-            if held and (decision.action, decision.run_id) == (Action.APPROVE, rising[0]):
-                return False  # The moderator has not seen this evidence yet.
-        return True
-
-    async def _rising(self, decision: Decision) -> list[str]:
-        """The solo runs that this decision would lift into the top of a board."""
-        standings = self._projections.recent().standings
-        history = await self._projections.recent().history(decision.player_id)
-        before = entries_of(history, standings)
-        after = entries_of(history, standings.supposing(decision, history))
-        rising: list[Entry] = []
-        for board in before | after:
-            if board.kind.is_screened and (entry := after.get(board)) != before.get(board):
-                index = await self._projections.recent().board(board)
-                if entry is not None and index.place_of(entry) <= SCREENED_RANKS + 1:
-                    rising.append(entry)
-                if board in before and index.place_of(before[board]) <= SCREENED_RANKS:
-                    rising += map(unpack, index.order.islice(SCREENED_RANKS, SCREENED_RANKS + 1))
-        return [entry.run_id for entry in rising]
-
-    async def _screen(self, run_id: str, revision: Judgement | None = None) -> bool:
-        """Compare a run with the advice, unless that has been done. True if it is now held."""
-        run, judgement = await self._runs.judged(run_id)
-        rulings = self._projections.recent().standings.rulings(run_id)
-        judgement = revision or rulings.revision or judgement
-        if rulings.screening or any(s.name in judgement.measured for s in signals_of(Stage.TOP)):
-            return False
-        log = await self._ledger.find.log(run_id)
-        found = await self._referee.screen(run.start, log) if log else []
-        if not found:
-            return False
-        flags = tuple(self._referee.judge.policy.flags(found))
-        held = any(flag.action is Consequence.HOLD for flag in flags)
-        await self._commands.decide(
-            Decision(
-                Action.HOLD if held else Action.CLEAR,
-                judgement.player_id,
-                self._ledger.now().wall_ms,
-                moderator="",
-                run_id=run_id,
-                note=" ".join(measurement.evidence for measurement in found),
-                flags=flags,
-            )
-        )
-        await self._projections.current()
-        return held

@@ -1,101 +1,72 @@
 """Takes a witnessed run's moves and deals its next pairs. A refusal stores and deals nothing."""
 
-from collections import OrderedDict
-
 from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals.copied_daily import CHECKPOINTS, fingerprints
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, Unavailable
 from speedbonbon.service.base.metrics import ILLEGAL_APPEND, Metrics
-from speedbonbon.service.base.replaying import Replayer, check_log_size
+from speedbonbon.service.base.replaying import check_log_size
 from speedbonbon.service.ledger.commands import Commands
-from speedbonbon.service.ledger.facts import Append, StoredRun
+from speedbonbon.service.ledger.facts import Append
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.clock_check import faster_than_clock, ms_until_possible
-from speedbonbon.service.runs.progress import Tape, Trial
+from speedbonbon.service.runs.progress import Progress, Trial
+from speedbonbon.service.runs.progress_cache import ProgressCache
 from speedbonbon.service.runs.verdict import past_the_deal
+from speedbonbon.service.runs.visibility import Runs
 
-_CACHE_BYTES = 256 * 2**20
 
-
-class Witness:
+class Appends:
     def __init__(
-        self, ledger: Ledger, commands: Commands, replayer: Replayer, metrics: Metrics
+        self, ledger: Ledger, commands: Commands, runs: Runs, cache: ProgressCache, metrics: Metrics
     ) -> None:
-        self._metrics = metrics
         self._ledger = ledger
         self._commands = commands
-        self._replayer = replayer
-        self._tapes: OrderedDict[str, tuple[Tape, int]] = OrderedDict()
-        """Each with its weight when it was put in; the least recently used first."""
-        self._weight = 0
+        self._runs = runs
+        self._cache = cache
+        self._metrics = metrics
 
-    async def tape(self, run: StoredRun) -> Tape:
-        tape, _ = self._tapes.get(run.start.run_id, (None, 0))
-        if tape is not None and len(tape.log) >= run.stored_size:
-            return tape
-        tape = Tape(run.start, self._replayer.ruleset(run.start.ruleset))
-        if run.stored_size:
-            appends = await self._ledger.find.appends(run.start.run_id)
-            log = b"".join(moves for _, moves in appends)
-            trial = await self._try_out(tape, log)
-            tape.take(trial, (append for append, _ in appends), self._ledger.state.outages)
-        if run.judgement is None:
-            self._keep(tape)
-        return tape
+    async def append(self, player_id: str, run_id: str, offset: int, moves: bytes) -> Progress:
+        check_log_size(len(moves))
+        while True:  # Another call may move the run on at any wait; then look at it afresh.
+            run = await self._runs.own(player_id, run_id)
+            received = self._ledger.now()
+            if not run.start.witnessed:
+                message = "Only a run that was started as witnessed takes appends."
+                raise FailedPrecondition("NOT_WITNESSED", message, run_id=run_id)
+            self._runs.check_open(run)
+            progress = await self._cache.of(run)
+            size, new = len(progress.log), _unstored(progress, offset, moves)
+            if not new:
+                return progress
+            check_log_size(size + len(new))
+            trial = await self._cache.try_out(progress, new)
+            if len(progress.log) != size:
+                continue
+            append = self._checked(progress, trial, received)
+            if await self._commands.append(append, new):
+                progress.take(trial, [append], self._ledger.state.outages)
+                self._cache.keep(progress)
+                return progress
 
-    async def append(self, tape: Tape, offset: int, moves: bytes, received: Instant) -> bool:
-        """False if the run has moved on meanwhile, and the call must be looked at afresh."""
-        size = len(tape.log)
-        new = _unstored(tape, offset, moves)
-        if not new:
-            return True
-        check_log_size(size + len(new))
-        trial = await self._try_out(tape, new)
-        if len(tape.log) != size:
-            return False
+    def _checked(self, progress: Progress, trial: Trial, received: Instant) -> Append:
+        start = progress.start
         try:
-            _check(tape, trial, received)
+            _check(progress, trial, received)
         except InvalidArgument:
-            self._metrics.count_by_client(
-                tape.start.client_version, tape.start.player_id, ILLEGAL_APPEND
-            )
+            self._metrics.count_by_client(start.client_version, start.player_id, ILLEGAL_APPEND)
             raise
-        start, verifier = tape.start, trial.verifier
-        append = Append(
+        return Append(
             run_id=start.run_id,
             player_id=start.player_id,
             day=start.day,
-            offset=size,
-            pairs=verifier.pairs,
-            game_ms=verifier.last_lock_ms,
+            offset=len(progress.log),
+            pairs=trial.verifier.pairs,
+            game_ms=trial.verifier.last_lock_ms,
             received=received,
-            fingerprints=_new_fingerprints(tape, trial),
+            fingerprints=_new_fingerprints(progress, trial),
         )
-        if not await self._commands.append(append, new):
-            return False
-        tape.take(trial, [append], self._ledger.state.outages)
-        self._keep(tape)
-        return True
-
-    def forget(self, run_id: str) -> None:
-        self._weight -= self._tapes.pop(run_id, (None, 0))[1]
-
-    def forget_player(self, player_id: str) -> None:
-        for tape, _ in list(self._tapes.values()):
-            if tape.start.player_id == player_id:
-                self.forget(tape.start.run_id)
-
-    async def _try_out(self, tape: Tape, moves: bytes) -> Trial:
-        return await self._replayer.run(len(moves), lambda: tape.try_out(moves), ranked=True)
-
-    def _keep(self, tape: Tape) -> None:
-        self.forget(tape.start.run_id)
-        self._tapes[tape.start.run_id] = (tape, tape.weight)
-        self._weight += tape.weight
-        while self._weight > _CACHE_BYTES:
-            self.forget(next(iter(self._tapes)))
 
 
 def diverges(stored_size: int) -> FailedPrecondition:
@@ -106,23 +77,23 @@ def diverges(stored_size: int) -> FailedPrecondition:
     )
 
 
-def _unstored(tape: Tape, offset: int, moves: bytes) -> bytes:
-    size = len(tape.log)
+def _unstored(progress: Progress, offset: int, moves: bytes) -> bytes:
+    size = len(progress.log)
     if not 0 <= offset <= size:
         raise FailedPrecondition(
             "LOG_GAP",
             f"{size} bytes are stored, so the offset cannot be {offset}.",
             committed_size=size,
         )
-    repeated = tape.log[offset : offset + len(moves)]
+    repeated = progress.log[offset : offset + len(moves)]
     if not moves.startswith(repeated):
         raise diverges(size)
     return moves[len(repeated) :]
 
 
-def _check(tape: Tape, trial: Trial, received: Instant) -> None:
-    size, start, verifier = len(tape.log), tape.start, trial.verifier
-    if rejection := past_the_deal(trial.outcome, verifier.pairs, tape.pairs + start.deal_pairs):
+def _check(progress: Progress, trial: Trial, received: Instant) -> None:
+    size, start, verifier = len(progress.log), progress.start, trial.verifier
+    if rejection := past_the_deal(trial.outcome, verifier.pairs, progress.pairs + start.deal_pairs):
         raise FailedPrecondition("NOT_DEALT", rejection.message, committed_size=size)
     if isinstance(trial.outcome, Rejection):
         raise InvalidArgument(
@@ -145,9 +116,9 @@ def _check(tape: Tape, trial: Trial, received: Instant) -> None:
         )
 
 
-def _new_fingerprints(tape: Tape, trial: Trial) -> dict[int, int]:
-    passed = [pair for pair in CHECKPOINTS if tape.pairs < pair <= trial.verifier.pairs]
-    if tape.start.mode is not Mode.DAILY or not passed:
+def _new_fingerprints(progress: Progress, trial: Trial) -> dict[int, int]:
+    passed = [pair for pair in CHECKPOINTS if progress.pairs < pair <= trial.verifier.pairs]
+    if progress.start.mode is not Mode.DAILY or not passed:
         return {}
-    found = fingerprints(tape.trace + trial.trace)
+    found = fingerprints(progress.trace + trial.trace)
     return {pair: found[pair] for pair in passed if pair in found}

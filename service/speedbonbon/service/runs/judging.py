@@ -4,19 +4,20 @@ import functools
 
 from speedbonbon.replays.fairplay.flags import Measurement
 from speedbonbon.replays.fairplay.played_run import PlayedRun
+from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.fairplay.signal import Stage
 from speedbonbon.replays.fairplay.signals import measure, signals_of
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import verify
 from speedbonbon.service.base.replaying import Replayer
-from speedbonbon.service.boards.copies import Turns
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.names import boards_of
 from speedbonbon.service.boards.projections import Projections
+from speedbonbon.service.boards.view import View
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.facts import Judgement, Start, StoredRun
-from speedbonbon.service.ledger.port import Ledger
-from speedbonbon.service.runs.verdict import Examined, Judge, Submission, can_rank, examine
+from speedbonbon.service.runs.fingerprint_locks import FingerprintLocks
+from speedbonbon.service.runs.verdict import Examined, Submission, can_rank, examine, verdict
 
 SCREENED_RANKS = 110
 """The top 100, and a margin for a decision that lands while a run is being judged."""
@@ -24,38 +25,32 @@ SCREENED_RANKS = 110
 _LATER_THAN_ALL = 2**62
 
 
-class Referee:
+class Judging:
     def __init__(
-        self,
-        ledger: Ledger,
-        commands: Commands,
-        projections: Projections,
-        replayer: Replayer,
-        judge: Judge,
+        self, commands: Commands, projections: Projections, replayer: Replayer, policy: Policy
     ) -> None:
-        self.judge = judge
-        self._ledger = ledger
+        self.policy = policy
         self._commands = commands
         self._projections = projections
         self._replayer = replayer
-        self._turns = Turns()
+        self._locks = FingerprintLocks()
 
     async def settle(self, submission: Submission, stored_size: int) -> StoredRun:
         """Judge the run, unless it has moved on meanwhile. Return it as it then is."""
         examined = await self._examine(submission)
         if not examined.fingerprints:
-            judgement = self.judge.verdict(submission, examined)
+            judgement = verdict(submission, examined, self.policy)
             return await self._commands.judge(judgement, submission.log, stored_size)
-        async with self._turns.take(set(examined.fingerprints.values())):
-            judgement = await self._with_copies(submission, examined)
-            seen = self._projections.recent().position
+        async with self._locks.holding(set(examined.fingerprints.values())):
+            view = await self._projections.current()
+            judgement, seen = self._with_other_runs(submission, examined, view), view.position
             return await self._commands.judge(judgement, submission.log, stored_size, seen=seen)
 
     async def opinion(self, submission: Submission, earlier: Judgement) -> Judgement:
         """The verdict that a run would get now. Nothing is stored."""
         examined = await self._examine(submission)
         if isinstance(examined.outcome, Rejection) or earlier.result is None:
-            return await self._with_copies(submission, examined)
+            return self._with_other_runs(submission, examined, await self._projections.current())
         # These depend on the other runs of that time, so they cannot be taken again.
         taken = {measurement.signal for measurement in examined.measurements}
         for signal in {each.name for each in signals_of(Stage.TOP, Stage.OTHER_RUNS)} - taken:
@@ -63,7 +58,7 @@ class Referee:
                 flag = next((flag for flag in earlier.flags if flag.signal == signal), None)
                 told = (flag.evidence, flag.other_run_id) if flag else ("As at the verdict.", "")
                 examined.measurements.append(Measurement(signal, value, *told))
-        return self.judge.verdict(submission, examined)
+        return verdict(submission, examined, self.policy)
 
     async def screen(self, start: Start, log: bytes) -> list[Measurement]:
         """Take the costly signals of a stored run."""
@@ -102,11 +97,9 @@ class Referee:
                 return True
         return False
 
-    async def _with_copies(self, submission: Submission, examined: Examined) -> Judgement:
+    def _with_other_runs(self, submission: Submission, examined: Examined, view: View) -> Judgement:
         start = submission.start
-        await self._projections.current()
         if played := examined.played:
-            sightings = self._projections.recent().sightings
-            played.first_seen = sightings.look_up(start.day, examined.fingerprints)
+            played.first_seen = view.sightings.look_up(start.day, examined.fingerprints)
             examined.measurements.extend(measure(played, Stage.OTHER_RUNS))
-        return self.judge.verdict(submission, examined)
+        return verdict(submission, examined, self.policy)

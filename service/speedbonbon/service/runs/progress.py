@@ -27,7 +27,7 @@ class Trial(NamedTuple):
     outcome: Result | Rejection
 
 
-class Tape:
+class Progress:
     def __init__(self, start: Start, ruleset: Ruleset) -> None:
         self.start = start
         self.log = bytearray()

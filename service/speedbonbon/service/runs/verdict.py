@@ -87,40 +87,35 @@ def can_rank(submission: Submission) -> bool:
     )
 
 
-class Judge:
-    def __init__(self, policy: Policy) -> None:
-        self.policy = policy
-        self._policy_id = policy.fingerprint()
-
-    def verdict(self, submission: Submission, examined: Examined) -> Judgement:
-        start, outcome, eligible = submission.start, examined.outcome, can_rank(submission)
-        flags = self.policy.flags(examined.measurements)
-        status, outcome = judged(outcome, flags, eligible=eligible)
-        return Judgement(
-            run_id=start.run_id,
-            player_id=start.player_id,
-            mode=start.mode,
-            ruleset=start.ruleset,
-            eligible=eligible,
-            day=start.day,
-            status=status,
-            received=submission.received,
-            log_hash=hash_of(submission.log),
-            engine_version=ENGINE_VERSION,
-            policy=self._policy_id,
-            client_version=start.client_version,
-            claimed_score=submission.claimed_score,
-            result=outcome if isinstance(outcome, Result) else None,
-            rejection=outcome if isinstance(outcome, Rejection) else None,
-            seed=start.seed,
-            started_ms=start.started.wall_ms,
-            first_attempt=start.mode is Mode.DAILY and start.eligible,
-            witnessed=start.witnessed,
-            measured={
-                signal: round(value, 4)
-                for signal, value, *_ in examined.measurements
-                if SIGNALS[signal].rule
-            },
-            flags=tuple(flags),
-            fingerprints=examined.fingerprints,
-        )
+def verdict(submission: Submission, examined: Examined, policy: Policy) -> Judgement:
+    start, outcome, eligible = submission.start, examined.outcome, can_rank(submission)
+    flags = policy.flags(examined.measurements)
+    status, outcome = judged(outcome, flags, eligible=eligible)
+    return Judgement(
+        run_id=start.run_id,
+        player_id=start.player_id,
+        mode=start.mode,
+        ruleset=start.ruleset,
+        eligible=eligible,
+        day=start.day,
+        status=status,
+        received=submission.received,
+        log_hash=hash_of(submission.log),
+        engine_version=ENGINE_VERSION,
+        policy=policy.fingerprint(),
+        client_version=start.client_version,
+        claimed_score=submission.claimed_score,
+        result=outcome if isinstance(outcome, Result) else None,
+        rejection=outcome if isinstance(outcome, Rejection) else None,
+        seed=start.seed,
+        started_ms=start.started.wall_ms,
+        first_attempt=start.mode is Mode.DAILY and start.eligible,
+        witnessed=start.witnessed,
+        measured={
+            signal: round(value, 4)
+            for signal, value, *_ in examined.measurements
+            if SIGNALS[signal].rule
+        },
+        flags=tuple(flags),
+        fingerprints=examined.fingerprints,
+    )

@@ -1,7 +1,6 @@
 """The service's parts, put together. It knows no transport."""
 
 import contextlib
-import importlib.util
 
 from speedbonbon.replays.files.rulesets import load_rulesets
 from speedbonbon.service.access.auth import Authenticator
@@ -16,21 +15,24 @@ from speedbonbon.service.base.secret_files import DAILY_SECRET, TOKEN_KEY, load_
 from speedbonbon.service.boards.catalogue import Catalogue
 from speedbonbon.service.boards.feed import Feed
 from speedbonbon.service.boards.projections import Projections
-from speedbonbon.service.duels.submit import Duels
+from speedbonbon.service.duels.submit import DuelSubmits
+from speedbonbon.service.duels.visibility import Duels
 from speedbonbon.service.ledger.commands import Commands
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.review.decisions import Decisions
 from speedbonbon.service.review.rejudging import Rejudging
-from speedbonbon.service.runs.appends import Witness
-from speedbonbon.service.runs.judging import Referee
+from speedbonbon.service.review.screening import Screening
+from speedbonbon.service.runs.appends import Appends
+from speedbonbon.service.runs.expiry import Expiries
+from speedbonbon.service.runs.judging import Judging
+from speedbonbon.service.runs.progress_cache import ProgressCache
 from speedbonbon.service.runs.start import Starter
-from speedbonbon.service.runs.submit import Runs
-from speedbonbon.service.runs.verdict import Judge
+from speedbonbon.service.runs.submit import Submits
+from speedbonbon.service.runs.visibility import Runs
+from speedbonbon.service.server.ledgers import ledger_for
 from speedbonbon.service.store.archive.archiver import Archiver
-from speedbonbon.service.store.base_ledger import BaseLedger
-from speedbonbon.service.store.database import FILE_NAME, Database
-from speedbonbon.service.store.duckdb_ledger import DuckDbLedger
-from speedbonbon.service.store.loading import load_first_uses
+from speedbonbon.service.store.backups import Backups
+from speedbonbon.service.store.database import Database
 from speedbonbon.service.store.projection_tables import ProjectionTables
 
 
@@ -55,35 +57,40 @@ class App:
             jwks_file=settings.jwks_file,
         )
         self.guests = Guests(settings, local_key) if settings.guests and local_key else None
-        calendar = Calendar(settings.time_zone)
-        self.database = Database(settings.data, metrics, memory_mib=settings.database_memory_mib)
+
+        self.database = database = Database(
+            settings.data, metrics, memory_mib=settings.database_memory_mib
+        )
         daily_secret = load_secret(settings.secrets_folder / DAILY_SECRET)
-        self.ledger = ledger = _ledger_for(settings, daily_secret, self.database, clock, metrics)
-        self.schedule = Schedule(calendar, ledger)
-        self.commands = commands = Commands(ledger, self.schedule, max_open_runs=settings.open_runs)
-        self.projections = Projections(ledger, self.schedule, ProjectionTables(self.database))
-        self.replayer = Replayer(rulesets, settings.ruleset, metrics)
-        self.starter = Starter(
-            ledger,
-            commands,
-            self.schedule,
-            settings,
-            rulesets[settings.ruleset],
-            daily_secret,
-        )
-        referee = Referee(ledger, commands, self.projections, self.replayer, Judge(settings.policy))
-        self.witness = Witness(ledger, commands, self.replayer, metrics)
-        self.runs = Runs(ledger, commands, self.schedule, referee, self.witness)
-        self.duels = Duels(ledger, commands, self.schedule, self.replayer)
-        self.decisions = Decisions(
-            ledger, commands, self.schedule, self.projections, self.runs, self.duels, referee
-        )
-        self.rejudging = Rejudging(ledger, referee, self.witness, self.replayer)
-        self.feed = Feed(ledger, self.projections)
-        self.catalogue = Catalogue(ledger, self.schedule, settings.ruleset)
+        self.ledger = ledger = ledger_for(settings, daily_secret, database, clock, metrics)
+        self.schedule = schedule = Schedule(Calendar(settings.time_zone), ledger)
+        self.commands = commands = Commands(ledger, schedule, max_open_runs=settings.open_runs)
+        self.projections = projections = Projections(ledger, schedule, ProjectionTables(database))
+        self.catalogue = Catalogue(ledger, schedule, settings.ruleset)
+        self.feed = Feed(ledger, projections)
+        self.backups = Backups(settings, clock, database)
         self.archiver = Archiver(
-            settings, self.database, ledger, self.projections, self.schedule, rulesets, metrics
+            settings, database, ledger, projections, schedule, rulesets, metrics
         )
+
+        self.replayer = replayer = Replayer(rulesets, settings.ruleset, metrics)
+        self.runs = runs = Runs(ledger, schedule, projections, replayer)
+        self.progress = progress = ProgressCache(ledger, replayer)
+        judging = Judging(commands, projections, replayer, settings.policy)
+        self.starter = Starter(
+            ledger, commands, schedule, settings, rulesets[settings.ruleset], daily_secret
+        )
+        self.appends = Appends(ledger, commands, runs, progress, metrics)
+        self.submits = Submits(ledger, runs, progress, judging)
+        self.expiries = Expiries(ledger, commands, schedule, self.submits)
+        self.duels = Duels(ledger)
+        self.duel_submits = DuelSubmits(ledger, commands, schedule, replayer)
+
+        screening = Screening(ledger, commands, projections, runs, judging)
+        self.decisions = Decisions(
+            ledger, commands, schedule, projections, runs, self.duels, screening, progress
+        )
+        self.rejudging = Rejudging(ledger, projections, runs, progress, judging, self.decisions)
 
     async def open(self, *, rebuild: bool = False) -> None:
         await self.database.open()
@@ -101,45 +108,3 @@ class App:
         await self.ledger.close()
         await self.database.close()
         self.replayer.close()
-
-
-def _ledger_for(
-    settings: Settings, daily_secret: bytes, database: Database, clock: Clock, metrics: Metrics
-) -> BaseLedger:
-    if settings.ledger is None:
-        calendar = Calendar(settings.time_zone)
-        return DuckDbLedger(database, clock, calendar, metrics)
-    _require_psycopg()
-    from speedbonbon.service.store.postgres.ledger import PostgresLedger
-
-    return PostgresLedger(settings.ledger, settings, daily_secret, database, clock, metrics)
-
-
-async def move_into_postgres(settings: Settings, url: str) -> int:
-    """Return the number of facts."""
-    _require_psycopg()
-    from speedbonbon.service.store.postgres import agreement, mirror
-
-    if not (settings.data / FILE_NAME).exists():
-        raise StartupError(f"There is no {FILE_NAME} in {settings.data}.")
-    secret = load_secret(settings.secrets_folder / DAILY_SECRET)
-    rulesets = load_rulesets(settings.ruleset_files)
-    database = Database(settings.data, Metrics(), memory_mib=settings.database_memory_mib)
-    database.lock_folder()
-    try:
-        await database.open()
-        (await database.read(load_first_uses)).check_rulesets(rulesets)
-        return await mirror.move_into_postgres(
-            database,
-            url,
-            lambda pg: agreement.check_agreement(pg, secret, settings.time_zone, rulesets),
-        )
-    finally:
-        await database.close()
-
-
-def _require_psycopg() -> None:
-    if importlib.util.find_spec("psycopg") is None:
-        raise StartupError(
-            "`ledger` needs psycopg: install this package with its extra `postgres`."
-        )

@@ -12,14 +12,14 @@ from typing import NamedTuple
 import structlog
 
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
-from speedbonbon.service.api.gateway import Gateway
 from speedbonbon.service.api.transport.grpc_server import GrpcServer
 from speedbonbon.service.api.transport.http_server import HttpServer
-from speedbonbon.service.api.transport.probes import AdminServer
+from speedbonbon.service.api.transport.probes import ProbeServer
 from speedbonbon.service.base.clock import Clock, SystemClock
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.server.app import App
-from speedbonbon.service.server.chores import Housekeeping
+from speedbonbon.service.server.chores import Chores, timetable
+from speedbonbon.service.server.routes import gateway_to
 
 _STUCK_AFTER_S = 30
 
@@ -28,7 +28,7 @@ log = structlog.get_logger()
 
 class Running(NamedTuple):
     app: App
-    housekeeping: Housekeeping
+    chores: Chores
     grpc: str
     admin: str
     http: str
@@ -64,23 +64,22 @@ async def running(
         app.database.lock_folder()
         stack.push_async_callback(app.close)
         probes = {"/healthz": condition.stuck, "/readyz": condition.unready}
-        admin = AdminServer(settings.admin, app.metrics.registry, dict(probes))
+        admin = ProbeServer(settings.admin, app.metrics.registry, dict(probes))
         stack.callback(admin.stop)
         await app.open(rebuild=rebuild)
         if compact:
             await app.database.rewrite()
 
-        gateway = Gateway(app)
+        gateway = gateway_to(app)
         grpc_server, http_server = GrpcServer(gateway, settings), HttpServer(gateway, settings)
 
         async def pulse() -> None:
             condition.pulse_s = time.monotonic()
             await grpc_server.set_serving(condition.unready() is None)
 
-        housekeeping = Housekeeping(app)
-        housekeeping.chores[pulse] = 0.5
-        housekeeping.start()
-        stack.push_async_callback(housekeeping.stop)
+        chores = Chores(timetable(app) | {pulse: 0.5})
+        stack.push_async_callback(chores.stop)
+        stack.callback(app.archiver.interrupt)
 
         async def stop_serving() -> None:
             app.feed.closed = True
@@ -91,7 +90,7 @@ async def running(
         condition.phase = None
         await pulse()
         try:
-            yield Running(app, housekeeping, *addresses)
+            yield Running(app, chores, *addresses)
         finally:
             condition.phase = "stopping"
             log.info("stopping")

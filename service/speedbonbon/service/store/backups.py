@@ -5,35 +5,58 @@ import contextlib
 import hashlib
 import json
 import shutil
-from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
+import structlog
+
 from speedbonbon.replays.archive.durable import sync
-from speedbonbon.service.base.clock import utc_time
+from speedbonbon.service.base.clock import Clock, utc_time
 from speedbonbon.service.base.config import Settings
-from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.base.errors import FailedPrecondition, StartupError
 from speedbonbon.service.base.secret_files import DAILY_SECRET, TOKEN_KEY
-from speedbonbon.service.store.database import FILE_NAME
+from speedbonbon.service.store.database import FILE_NAME, Database
 
 MANIFEST = "backup.json"
 _NAME_FORMAT = "%Y%m%dT%H%M%S.%fZ"
 _DRAFT = ".draft"
 
 
-async def make_backup(
-    settings: Settings, now_ms: int, copy_database: Callable[[Path], Awaitable[None]]
-) -> Path:
-    """The folder appears whole or not at all. Only one backup may be under way."""
-    folder = settings.backup_folder
-    draft = folder / _DRAFT
-    try:
-        await asyncio.to_thread(_begin, settings, draft)
-        await copy_database(draft / FILE_NAME)
-        name = utc_time(now_ms).strftime(_NAME_FORMAT)
-        return await asyncio.to_thread(_finish, draft, folder / name)
-    finally:
-        await asyncio.to_thread(shutil.rmtree, draft, ignore_errors=True)
+log = structlog.get_logger()
+
+
+class Backups:
+    def __init__(self, settings: Settings, clock: Clock, database: Database) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._database = database
+        self._making: asyncio.Task[Path] | None = None
+
+    async def make(self, keep: int) -> Path:
+        """Then delete all but the newest `keep`, unless that is 0."""
+        if self._making is not None and not self._making.done():
+            raise FailedPrecondition("BACKUP_UNDER_WAY", "Another backup is being made.")
+        # It goes on if the caller hangs up, because the copy cannot be stopped half-way.
+        self._making = asyncio.create_task(self._make(keep))
+        return await asyncio.shield(self._making)
+
+    async def _make(self, keep: int) -> Path:
+        """The folder appears whole or not at all."""
+        folder = self._settings.backup_folder
+        draft, name = folder / _DRAFT, utc_time(self._clock.now().wall_ms).strftime(_NAME_FORMAT)
+        try:
+            await asyncio.to_thread(_begin, self._settings, draft)
+            await self._database.copy_for_restore(draft / FILE_NAME)
+            backup = await asyncio.to_thread(_finish, draft, folder / name)
+            if keep:
+                await asyncio.to_thread(_prune, folder, keep)
+        except OSError as error:
+            log.error("backup failed", cause=str(error))
+            raise FailedPrecondition("BACKUP_FAILED", f"The backup failed: {error}") from error
+        finally:
+            await asyncio.to_thread(shutil.rmtree, draft, ignore_errors=True)
+        log.info("backup made", folder=str(backup))
+        return backup
 
 
 def backups_in(folder: Path) -> dict[Path, datetime]:
@@ -46,7 +69,7 @@ def backups_in(folder: Path) -> dict[Path, datetime]:
     return found
 
 
-def prune(folder: Path, keep: int) -> None:
+def _prune(folder: Path, keep: int) -> None:
     for backup in list(backups_in(folder))[:-keep]:
         shutil.rmtree(backup)
 

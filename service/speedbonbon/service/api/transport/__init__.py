@@ -1,1 +1,1 @@
-"""The sockets: gRPC for callers, HTTP for operators."""
+"""The sockets: gRPC for clients, HTTP for browsers, and the probes for operators."""

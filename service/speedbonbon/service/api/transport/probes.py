@@ -15,7 +15,7 @@ Probe = Callable[[], str | None]
 """Says what is wrong, or None."""
 
 
-class AdminServer:
+class ProbeServer:
     def __init__(self, address: str, metrics: CollectorRegistry, probes: dict[str, Probe]) -> None:
         host, port = split_address(address)
 

@@ -27,6 +27,7 @@ from speedbonbon.replays.archive.writer import ArchiveWriter
 from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, utc_time
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.boards.disclosure import Disclosure
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store.archive import source
@@ -181,10 +182,10 @@ class Archiver:
 
     async def _put(self, seqs: Sequence[int]) -> None:
         """Write the runs of these ascending verdicts as they stand now."""
-        disclosure = source.Disclosure(
+        disclosure = Disclosure(
             self._projections.recent().standings,
             self._rulesets,
-            functools.cache(self._schedule.is_final),
+            functools.cache(self._schedule.is_secret),
             self._progress.rejected_logs_from_ms,
         )
         while seqs:

@@ -1,0 +1,40 @@
+"""Gives each of the API's services the parts that it uses."""
+
+from speedbonbon.service.api.admin_service import AdminService
+from speedbonbon.service.api.duel_service import DuelService
+from speedbonbon.service.api.feed_calls import FeedCalls
+from speedbonbon.service.api.gateway import Gateway
+from speedbonbon.service.api.guest_service import GuestService
+from speedbonbon.service.api.leaderboard_service import LeaderboardService
+from speedbonbon.service.api.methods import Service
+from speedbonbon.service.api.replay_service import ReplayService
+from speedbonbon.service.api.review_service import ReviewService
+from speedbonbon.service.api.run_messages import RunMessages
+from speedbonbon.service.api.run_service import RunService
+from speedbonbon.service.api.school_service import SchoolService
+from speedbonbon.service.runs.advice import Adviser
+from speedbonbon.service.server.app import App
+
+
+def gateway_to(app: App) -> Gateway:
+    runs, duels, projections, replayer = app.runs, app.duels, app.projections, app.replayer
+    messages = RunMessages(runs, app.schedule, projections, app.progress)
+    adviser, changes = Adviser(runs, replayer), FeedCalls(app.feed, app.metrics)
+    find, policy = app.ledger.find, app.settings.policy
+    services: list[Service] = [
+        RunService(
+            app.starter, app.appends, app.submits, adviser, runs, duels, projections, messages
+        ),
+        ReplayService(runs, replayer),
+        LeaderboardService(
+            projections, app.catalogue, app.schedule, app.starter, app.feed, changes
+        ),
+        DuelService(app.duel_submits, duels, projections, replayer),
+        ReviewService(
+            app.decisions, app.rejudging, runs, duels, find, projections, messages, policy
+        ),
+        AdminService(app.backups.make),
+        GuestService(app.guests, app.clock),
+        SchoolService(replayer.advice),
+    ]
+    return Gateway(services, app.authenticator, app.settings, app.clock, app.metrics)
