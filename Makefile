@@ -6,6 +6,7 @@ PACKAGES := web/node_modules/.package-lock.json
 KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
 KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
 PROTO_OUT ?= proto
+READERS_OUT ?= web/lib/client
 
 .PHONY: demo test bench catalogue lint lint-web setup proto pins
 
@@ -53,7 +54,9 @@ $(READY): $(TOOLS) pyproject.toml setup.py $(KERNEL_SOURCES)
 proto: setup
 	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I proto \
 		--python_out=$(PROTO_OUT) --grpc_python_out=$(PROTO_OUT) \
-		--mypy_out=quiet:$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) proto/speedbonbon/v1/*.proto
+		--mypy_out=quiet:$(PROTO_OUT) --mypy_grpc_out=quiet:$(PROTO_OUT) \
+		--plugin=protoc-gen-readers=proto/js_readers.py --readers_out=$(READERS_OUT) \
+		proto/speedbonbon/v1/*.proto
 
 # Needs uv. A requirements file, unlike uv.lock, names no registry.
 pins:

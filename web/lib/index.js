@@ -51,7 +51,7 @@ export { Runs } from "./runs/runs.js";
 /** @typedef {import("./duel/verifier.js").DuelReplay} DuelReplay */
 /** @typedef {import("./client/connection.js").TokenProvider} TokenProvider */
 /** @typedef {import("./client/messages.js").Advice} Advice */
-/** @typedef {import("./client/messages.js").BoardInfo} BoardInfo */
+/** @typedef {import("./client/messages.js").Board} BoardInfo */
 /** @typedef {import("./client/messages.js").Case} Case */
 /** @typedef {import("./client/messages.js").Decision} Decision */
 /** @typedef {import("./client/messages.js").Duel} Duel */

@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
+import { lesson as readLesson } from "../lib/client/messages.js";
 import { Attempt } from "../lib/school/attempt.js";
-import { lesson as readLesson } from "../lib/school/messages.js";
 import { ENTRY_COLUMN, Key } from "./helpers.js";
 
 /** Longer than any chain takes, and than any pair would take to fall. */

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { lesson } from "../lib/client/messages.js";
 import { Attempt } from "../lib/school/attempt.js";
-import { lesson } from "../lib/school/messages.js";
 import { ENTRY_ROW, Key } from "./helpers.js";
 
 const HOUR_MS = 3_600_000;

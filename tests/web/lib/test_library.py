@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from importlib import import_module
 from pathlib import Path
 
 import msgspec
@@ -18,11 +19,11 @@ from speedbonbon.engine import CLASSIC_1, Mode, Ruleset
 from speedbonbon.engine.ruleset import BOUNDS
 from speedbonbon.replays.files.replays import verdict_record
 from speedbonbon.replays.python_verifier import verify
-from speedbonbon.v1 import duel_pb2, guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2
 from tests.service.harness import Server
 from tests.tools import require_programs
 
 WEB = Path(__file__).parents[3] / "web"
+PROTOS = WEB.parent / "proto" / "speedbonbon" / "v1"
 HANG_SECONDS = 300
 
 
@@ -101,7 +102,7 @@ def stage(tmp_path):
     controls.server.stop()
 
 
-@pytest.mark.parametrize("file", ["engine.test.js", "replays.test.js"])
+@pytest.mark.parametrize("file", ["engine.test.js", "messages.test.js", "replays.test.js"])
 def test_without_a_server(file):
     node(file)
 
@@ -154,7 +155,7 @@ def test_the_client_reads_every_field_of_its_replies():
         const readers = Object.entries(await import({json.dumps(module)}));
         console.log(JSON.stringify(readers.map(([name, read]) => [name, Object.keys(read())])));
     """
-    files = (duel_pb2, guest_pb2, leaderboard_pb2, replay_pb2, review_pb2, run_pb2)
+    files = [import_module(f"speedbonbon.v1.{proto.stem}_pb2") for proto in PROTOS.glob("*.proto")]
     messages = {
         name: message
         for file in files

@@ -1,6 +1,6 @@
 import { say } from "../words.js";
 
-/** @param {import("../../lib/school/messages.js").Lesson["goal"]} goal */
+/** @param {import("../../lib/client/messages.js").Lesson["goal"]} goal */
 export function goalInWords({ measure, amount }) {
   return say(`school.goal.${measure}`, { amount });
 }

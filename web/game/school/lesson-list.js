@@ -7,7 +7,7 @@ import { say } from "../words.js";
 import { goalInWords } from "./goal.js";
 import { isSolved } from "./solved.js";
 
-/** @import { Lesson } from "../../lib/school/messages.js" */
+/** @import { Lesson } from "../../lib/client/messages.js" */
 
 export class LessonList {
   /** @type {Lesson[]} */

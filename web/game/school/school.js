@@ -9,7 +9,7 @@ import { lessonStage } from "./lesson-stage.js";
 import { showOutcome } from "./outcome.js";
 import { markSolved } from "./solved.js";
 
-/** @import { Lesson } from "../../lib/school/messages.js" */
+/** @import { Lesson } from "../../lib/client/messages.js" */
 /** @import { Sequel } from "./outcome.js" */
 
 const list = new LessonList();

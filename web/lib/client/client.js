@@ -1,16 +1,19 @@
 import { fromBase64, toHex } from "../bytes.js";
 import { CLASSIC_1 } from "../engine/ruleset.js";
-import { lessonAdvice, listLessonsResponse } from "../school/messages.js";
 import { Connection } from "./connection.js";
 import { CallError } from "./errors.js";
 import * as read from "./messages.js";
 
-/** @import { Placement } from "../engine/pieces.js" */
-/** @import { Mode } from "../engine/ruleset.js" */
+/** @import { Ruleset } from "../engine/ruleset.js" */
 /** @import { ReplayRecord } from "../replays/files.js" */
 /** @import { ConnectionOptions } from "./connection.js" */
 
-/** @typedef {{pageSize?: number, pageToken?: string}} Paging */
+/**
+ * A request's fields, of which only the `Needed` ones must be given.
+ * @template Message
+ * @template {keyof Message} [Needed=never]
+ * @typedef {Partial<Message> & Pick<Message, Needed>} Fields
+ */
 
 /** Not `randomUUID`, which a page without HTTPS lacks. */
 export const randomId = () => toHex(crypto.getRandomValues(new Uint8Array(16)));
@@ -56,7 +59,7 @@ export class Client {
     return this.#connection.call(method, request, retryMs);
   }
 
-  /** @param {{mode: Mode, witnessed?: boolean, requestId?: string, validateOnly?: boolean}} request */
+  /** @param {Fields<Omit<read.StartRunRequest, "clientVersion">, "mode">} request */
   startRun({ requestId = randomId(), ...request }) {
     const clientVersion = this.#clientVersion;
     return this.call("RunService/StartRun", { ...request, requestId, clientVersion }).then(
@@ -64,47 +67,47 @@ export class Client {
     );
   }
 
-  /** @param {{runId: string, offset: number, log: Uint8Array}} request */
+  /** @param {Fields<read.AppendMovesRequest, "runId" | "offset" | "log">} request */
   appendMoves(request) {
     return this.call("RunService/AppendMoves", request).then(read.appendMovesResponse);
   }
 
-  /** @param {{runId: string, log: Uint8Array, claimedScore?: number | null}} request */
+  /** @param {Fields<read.SubmitRunRequest, "runId" | "log">} request */
   submitRun(request) {
     return this.call("RunService/SubmitRun", request).then(read.verdict);
   }
 
-  /** @param {{runId: string, log: Uint8Array}} request */
+  /** @param {Fields<read.GetAdviceRequest, "runId" | "log">} request */
   getAdvice(request) {
     return this.call("RunService/GetAdvice", request).then(read.advice);
   }
 
-  /** @param {Paging} request */
+  /** @param {Fields<read.ListLessonsRequest>} request */
   listLessons(request = {}) {
-    return this.call("SchoolService/ListLessons", request).then(listLessonsResponse);
+    return this.call("SchoolService/ListLessons", request).then(read.listLessonsResponse);
   }
 
-  /** @param {{lessonId: string, placements: Placement[]}} request */
+  /** @param {Fields<read.GetLessonAdviceRequest, "lessonId" | "placements">} request */
   getLessonAdvice(request) {
-    return this.call("SchoolService/GetLessonAdvice", request).then(lessonAdvice);
+    return this.call("SchoolService/GetLessonAdvice", request).then(read.lessonAdvice);
   }
 
-  /** @param {{runId: string}} request */
+  /** @param {Fields<read.GetRunRequest, "runId">} request */
   getRun(request) {
     return this.call("RunService/GetRun", request).then(read.run);
   }
 
-  /** @param {Paging & {playerId?: string}} request */
+  /** @param {Fields<read.ListRunsRequest>} request */
   listRuns(request = {}) {
     return this.call("RunService/ListRuns", request).then(read.listRunsResponse);
   }
 
-  /** @param {{duelId: string}} request The match's id, or the run id of either seat. */
+  /** @param {Fields<read.GetDuelRequest, "duelId">} request The match's id, or the run id of either seat. */
   getDuel(request) {
     return this.call("DuelService/GetDuel", request).then(read.duel);
   }
 
-  /** @param {Paging & {playerId?: string}} request */
+  /** @param {Fields<read.ListDuelsRequest>} request */
   listDuels(request = {}) {
     return this.call("DuelService/ListDuels", request).then(read.listDuelsResponse);
   }
@@ -115,14 +118,15 @@ export class Client {
     return this.call("ReplayService/VerifyReplay", request).then(read.verdict);
   }
 
-  /** @param {{runId: string}} request */
+  /** @param {Fields<read.GetReplayRequest, "runId">} request */
   getReplay(request) {
     return this.call("ReplayService/GetReplay", request).then(read.replay);
   }
 
   /**
    * An id keeps its numbers for ever, so each is fetched once, and `classic-1` never.
-   * @param {{id?: string}} request
+   * @param {Fields<read.GetRulesetRequest>} request
+   * @returns {Promise<Ruleset>}
    */
   async getRuleset({ id = "" } = {}) {
     const ruleset =
@@ -131,47 +135,47 @@ export class Client {
     return ruleset;
   }
 
-  /** @param {{day?: string}} request */
+  /** @param {Fields<read.ListBoardsRequest>} request */
   listBoards(request = {}) {
     return this.call("LeaderboardService/ListBoards", request).then(read.listBoardsResponse);
   }
 
-  /** @param {Paging & {board: string, aroundPlayerId?: string, playerIds?: string[]}} request */
+  /** @param {Fields<read.GetLeaderboardRequest, "board">} request */
   getLeaderboard(request) {
     return this.call("LeaderboardService/GetLeaderboard", request).then(read.leaderboard);
   }
 
-  /** @param {{playerId?: string}} request */
+  /** @param {Fields<read.GetPlayerStatsRequest>} request */
   getPlayerStats(request = {}) {
     return this.call("LeaderboardService/GetPlayerStats", request).then(read.playerStats);
   }
 
-  /** @param {Paging} request */
+  /** @param {Fields<read.ListHeldRunsRequest>} request */
   listHeldRuns(request = {}) {
     return this.call("ReviewService/ListHeldRuns", request).then(read.listHeldRunsResponse);
   }
 
-  /** @param {{runId: string}} request */
+  /** @param {Fields<read.GetCaseRequest, "runId">} request */
   getCase(request) {
     return this.call("ReviewService/GetCase", request).then(read.reviewCase);
   }
 
-  /** @param {{runId: string, action: "APPROVE" | "WITHDRAW" | "RESTORE" | "RETURN_ATTEMPT", note?: string}} request */
+  /** @param {Fields<read.DecideRunRequest, "runId"> & {action: "APPROVE" | "WITHDRAW" | "RESTORE" | "RETURN_ATTEMPT"}} request */
   decideRun(request) {
     return this.call("ReviewService/DecideRun", request).then(read.reviewCase);
   }
 
-  /** @param {{playerId: string, note?: string}} request */
+  /** @param {Fields<read.BanPlayerRequest, "playerId">} request */
   async banPlayer(request) {
     await this.call("ReviewService/BanPlayer", request);
   }
 
-  /** @param {{playerId: string, note?: string}} request */
+  /** @param {Fields<read.UnbanPlayerRequest, "playerId">} request */
   async unbanPlayer(request) {
     await this.call("ReviewService/UnbanPlayer", request);
   }
 
-  /** @param {Paging & {playerId?: string}} request */
+  /** @param {Fields<read.ListDecisionsRequest>} request */
   listDecisions(request = {}) {
     return this.call("ReviewService/ListDecisions", request).then(read.listDecisionsResponse);
   }

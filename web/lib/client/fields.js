@@ -22,15 +22,27 @@ export const bytes = (json) => fromBase64(json ?? "");
 /** @type {Reader<Date | null>} */
 export const time = (json) => (json ? new Date(json) : null);
 
-/** @type {Reader<Record<string, number>>} */
-export const numbersByName = (json) =>
-  Object.fromEntries(Object.entries(json ?? {}).map(([name, value]) => [name, number(value)]));
+/**
+ * An enum's value by name, or "" if it is unspecified, which a list spells out.
+ * @type {Reader<string>}
+ */
+export const choice = (json) => (/_UNSPECIFIED$/.test(json) ? "" : text(json));
+
+/** @type {(prefix: string) => Reader<string>} */
+export const lowerCaseChoice = (prefix) => (json) => choice(json).replace(prefix, "").toLowerCase();
+
+/** @type {<T>(read: Reader<T>) => Reader<Record<string, T>>} */
+export const map = (read) => (json) =>
+  Object.fromEntries(Object.entries(json ?? {}).map(([key, value]) => [key, read(value)]));
 
 /** @type {<T>(read: Reader<T>) => Reader<T[]>} */
 export const list = (read) => (json) => (json ?? []).map(read);
 
 /** @type {<T>(read: Reader<T>) => Reader<T | null>} */
 export const optional = (read) => (json) => (json === undefined ? null : read(json));
+
+/** @type {<T>(usual: T, read: Reader<T>) => Reader<T>} */
+export const orElse = (usual, read) => (json) => optional(read)(json) ?? usual;
 
 /**
  * @template {Record<string, Reader<unknown>>} Fields

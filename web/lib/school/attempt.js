@@ -4,9 +4,9 @@ import { Recorder } from "../replays/recorder.js";
 import { GameClock, SYSTEM_CLOCK } from "../runs/game-clock.js";
 import { measured } from "./goal.js";
 
+/** @import { Lesson } from "../client/messages.js" */
 /** @import { Turn } from "../engine/game.js" */
 /** @import { Source } from "../engine/generators.js" */
-/** @import { Lesson } from "./messages.js" */
 
 /**
  * One try at a lesson, steered as a `LiveRun` is. It needs no server. Each pair waits at the entry
