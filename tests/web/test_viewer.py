@@ -110,11 +110,12 @@ def test_a_pair_moves_as_its_keys_moved_it_and_a_pause_holds_it(visit):
     drawn = page.evaluate(
         """async ([seed, log]) => {
           const { CLASSIC_1: ruleset } = await import("./lib/index.js");
-          const { Film } = await import("./viewer/film.js");
+          const { RunTimeline } = await import("./viewer/run-timeline.js");
           [seed, log] = [seed, log].map((bytes) => new Uint8Array(bytes));
-          const film = new Film({ ruleset, mode: "endless", seed, log });
-          const column = (ms) => film.frameAt(ms, false).scene.falling[0].column;
-          return film.takes.map((take) => [column(take.startMs + 0.5), column(take.lockMs - 0.5)]);
+          const timeline = new RunTimeline({ ruleset, mode: "endless", seed, log });
+          const column = (ms) => timeline.frameAt(ms, false).scene.falling[0].column;
+          const { spans } = timeline;
+          return spans.map((span) => [column(span.startMs + 0.5), column(span.lockMs - 0.5)]);
         }""",
         [list(SEED), list(game.log)],
     )
@@ -151,21 +152,21 @@ def test_a_rejected_log_stops_at_its_pair_and_no_call_is_made(visit):
 
 
 def test_every_frozen_replay_can_be_drawn_up_to_its_verdict(visit):
-    films = visit("/replay.html").evaluate(
+    timelines = visit("/replay.html").evaluate(
         """async (text) => {
           const { CLASSIC_1: ruleset, parseReplays } = await import("./lib/index.js");
-          const { Film } = await import("./viewer/film.js");
+          const { RunTimeline } = await import("./viewer/run-timeline.js");
           return parseReplays(text).map((record) => {
-            const film = new Film({ ...record, ruleset });
-            film.frameAt(film.takes.at(-1)?.startMs ?? 0, true);
-            const { score, pair, scene } = film.frameAt(film.durationMs, true);
-            return film.fault ? [film.fault.pair && pair, scene.fault?.length ?? 0] : score;
+            const timeline = new RunTimeline({ ...record, ruleset });
+            timeline.frameAt(timeline.spans.at(-1)?.startMs ?? 0, true);
+            const { score, pair, scene } = timeline.frameAt(timeline.durationMs, true);
+            return timeline.fault ? [timeline.fault.pair && pair, scene.fault?.length ?? 0] : score;
           });
         }""",
         FROZEN,
     )
     verdicts = [record["expect"] for record in RECORDS.values()]
-    assert films == [
+    assert timelines == [
         each["result"]["score"] if each["valid"] else [each.get("pair"), 2 * ("pair" in each)]
         for each in verdicts
     ]

@@ -3,7 +3,7 @@
 import { CallError } from "../lib/index.js";
 import { button, byId, element, fill, playerName } from "../ui/dom.js";
 import { errorInWords } from "../viewer/sources.js";
-import { CaseFilms, loadReels } from "./case-films.js";
+import { CaseReplays, loadReplays } from "./case-replays.js";
 import { findCase } from "./cases.js";
 import { actionsFor, decide } from "./decisions.js";
 import { duelEvidence } from "./duel-evidence.js";
@@ -21,7 +21,7 @@ const RUN_ID = /[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 export class Desk {
   #client;
   #onRefused;
-  #films = new CaseFilms();
+  #replays = new CaseReplays();
   #note = byId("note", HTMLTextAreaElement);
   /** @type {Case | undefined} */
   #case;
@@ -106,7 +106,7 @@ export class Desk {
 
     const queued = this.#queue.items.find((held) => held.run.runId === shown.run.runId);
     fill(byId("summary"), ...views.summary(shown, queued));
-    const { duel } = this.#films;
+    const { duel } = this.#replays;
     const evidence = duel
       ? duelEvidence(shown.run, duel, this.#visit)
       : views.evidence(shown, this.#visit);
@@ -116,7 +116,7 @@ export class Desk {
     fill(byId("actions"), ...actionsFor(shown).map((action) => this.#button(shown, action)));
     byId("decisions").dataset.empty = translate("trail.empty");
     this.#trail.draw();
-    this.#films.draw();
+    this.#replays.draw();
   }
 
   get #firstHeld() {
@@ -144,14 +144,14 @@ export class Desk {
     const shown = id ? await findCase(this.#client, id) : undefined;
     const runId = shown?.run.runId;
     const isSame = runId === this.#case?.run.runId;
-    const [trail, reels] = await Promise.all([
+    const [trail, replays] = await Promise.all([
       shown && this.#client.listDecisions({ playerId: shown.run.playerId }),
-      shown ? loadReels(this.#client, shown) : { reels: [] },
+      shown ? loadReplays(this.#client, shown) : { runs: [] },
     ]);
     this.#case = shown;
     if (!isSame) this.#note.value = "";
     this.#trail.take(trail?.decisions ?? [], trail?.nextPageToken ?? "");
-    this.#films.show(reels);
+    this.#replays.show(replays);
     history.replaceState(null, "", runId ? `?run=${runId}` : location.pathname);
     this.draw();
   }

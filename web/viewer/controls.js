@@ -44,14 +44,14 @@ export class Controls {
 
   /** @param {string} placeInWords For those who hear the slider. */
   draw(placeInWords) {
-    const { film, timeMs, place, isPlaying, speed } = this.#playhead;
-    if (!film) return;
+    const { timeline, timeMs, place, isPlaying, speed } = this.#playhead;
+    if (!timeline) return;
     SPEEDS.forEach((value, at) => setText(this.#speed.options[at], `${formatNumber(value)}×`));
-    this.#slider.max = String(film.takes.length);
+    this.#slider.max = String(timeline.spans.length);
     this.#slider.valueAsNumber = place;
     this.#slider.ariaValueText = placeInWords;
     if (this.#speed.value !== String(speed)) this.#speed.value = String(speed);
-    setText(this.#clock, `${formatDuration(timeMs)} / ${formatDuration(film.durationMs)}`);
+    setText(this.#clock, `${formatDuration(timeMs)} / ${formatDuration(timeline.durationMs)}`);
     const action = isPlaying ? "pause" : "play";
     if (this.#toggle.dataset.label === action) return;
     this.#toggle.dataset.label = action;
@@ -83,7 +83,7 @@ export class Controls {
       end: () => playhead.goTo(Infinity),
       c: () => playhead.toNextChain(),
       s: () => {
-        const set = event.shiftKey ? playhead.film?.previous : playhead.film?.next;
+        const set = event.shiftKey ? playhead.timeline?.previous : playhead.timeline?.next;
         if (set) playhead.load(set);
       },
       "+": () => shiftSpeed(1),

@@ -1,12 +1,12 @@
-// How a film ends, in words.
+// How a timeline ends, in words.
 
 import { rejectionInWords } from "../ui/i18n.js";
 import { translate } from "./words.js";
 
 /** @import { Placement, Rejection } from "../lib/index.js" */
-/** @import { Film } from "./film.js" */
+/** @import { RunTimeline } from "./run-timeline.js" */
 
-/** @param {Film} film */
+/** @param {RunTimeline} timeline */
 export function endingInWords({ fault, result }) {
   if (!fault) return translate(`ending.${result?.ending}`, { score: result?.score ?? 0 });
   const reason = rejectionInWords(fault.reason, fault.pair ?? 0);

@@ -7,14 +7,14 @@ import { client, knownPlayer, signIn } from "../ui/identity.js";
 import { onPreferenceChange } from "../ui/preferences.js";
 import { openSettings } from "../ui/settings-dialog.js";
 import { aboutDuel } from "./duel/facts.js";
-import { MatchFilm } from "./duel/match-film.js";
+import { MatchTimeline } from "./duel/match-timeline.js";
 import { badge, figures, modeInWords, revisionNote } from "./facts.js";
 import { FileChooser } from "./file-chooser.js";
-import { Film } from "./film.js";
 import { Problem } from "./problem.js";
-import { canBeForgiven, errorInWords, fetchMatch, fetchReplay, filmOf } from "./sources.js";
-import { forgivingFilm, isForgiven, isOfDuel } from "./sources.js";
-import { Theatre } from "./theatre.js";
+import { ReplayArea } from "./replay-area.js";
+import { RunTimeline } from "./run-timeline.js";
+import { canBeForgiven, errorInWords, fetchMatch, fetchReplay, timelineOf } from "./sources.js";
+import { forgivingTimeline, isForgiven, isOfDuel } from "./sources.js";
 import { translate } from "./words.js";
 
 /** @import { DuelRecord, DuelReplay, Replay, ReplayRecord, Run } from "../lib/index.js" */
@@ -27,10 +27,10 @@ import { translate } from "./words.js";
  * @property {string | number} [id]
  */
 
-/** @typedef {Subject & {film: Film, reason?: string, forgives: boolean}} ShownRun */
-/** @typedef {{match: MatchFilm, fileName?: string, id?: string | number}} ShownDuel */
+/** @typedef {Subject & {timeline: RunTimeline, reason?: string, forgives: boolean}} ShownRun */
+/** @typedef {{match: MatchTimeline, fileName?: string, id?: string | number}} ShownDuel */
 
-const theatre = new Theatre();
+const replayArea = new ReplayArea();
 const chooser = new FileChooser((fileName, record) => open(fromFile(fileName, record)));
 const runId = new URLSearchParams(location.search).get("run")?.trim();
 
@@ -41,7 +41,7 @@ let problem = new Problem("invitation");
 /** @type {Promise<Subject | ShownDuel> | undefined} */
 let latest;
 
-byId("stage").append(theatre.element);
+byId("stage").append(replayArea.element);
 byId("gear").addEventListener("click", () =>
   openSettings(["theme", "language", "signs", "landingMarks"]),
 );
@@ -55,14 +55,14 @@ async function open(coming) {
   latest = coming;
   shown = undefined;
   problem = new Problem("loading");
-  theatre.clear();
+  replayArea.clear();
   draw();
   try {
     const subject = await coming;
     if (latest !== coming) return;
-    shown = "match" in subject ? subject : withFilm(subject);
-    if ("match" in shown) theatre.showDuel(shown.match);
-    else theatre.showRun(shown.film);
+    shown = "match" in subject ? subject : withTimeline(subject);
+    if ("match" in shown) replayArea.showDuel(shown.match);
+    else replayArea.showRun(shown.timeline);
   } catch (error) {
     if (latest === coming) problem = error;
   }
@@ -73,14 +73,14 @@ async function open(coming) {
  * @param {Subject} subject
  * @returns {ShownRun}
  */
-function withFilm(subject) {
+function withTimeline(subject) {
   const { replay, run } = subject;
-  const film = filmOf(replay, run);
+  const timeline = timelineOf(replay, run);
   const forgives = run !== null && isForgiven(run);
   return {
     ...subject,
-    film,
-    reason: forgives ? run.verdict?.reason : film.fault?.reason,
+    timeline,
+    reason: forgives ? run.verdict?.reason : timeline.fault?.reason,
     forgives,
   };
 }
@@ -119,7 +119,7 @@ async function fromFile(fileName, coming) {
   }
   const ruleset = await client.getRuleset({ id: rulesetId });
   history.replaceState(null, "", location.pathname);
-  if ("sets" in rest) return { match: new MatchFilm({ ...rest, ruleset }), fileName, id };
+  if ("sets" in rest) return { match: new MatchTimeline({ ...rest, ruleset }), fileName, id };
   return { replay: { ...rest, ruleset }, run: null, fileName, id };
 }
 
@@ -154,7 +154,7 @@ function about(subject) {
 
 /** @param {ShownRun} subject */
 function aboutRun(subject) {
-  const { replay, run, film, fileName, reason } = subject;
+  const { replay, run, timeline, fileName, reason } = subject;
   const title = replay.playerId ? playerName(replay.playerId) : (fileName ?? translate("title"));
   const mayForgive = canBeForgiven(reason);
   return [
@@ -165,11 +165,11 @@ function aboutRun(subject) {
       badge(run?.standing ?? (reason ? "ILLEGAL" : "LEGAL")),
       element("span", { class: "muted" }, modeInWords(run ?? replay)),
     ),
-    figures(film.result),
+    figures(timeline.result),
     revisionNote(run),
     mayForgive && forgiveness(subject),
     mayForgive && !run && !fileName && element("p", { class: "note" }, translate("forgive.hint")),
-    film.kind && element("small", { class: "muted" }, translate(`kind.${film.kind}`)),
+    timeline.kind && element("small", { class: "muted" }, translate(`kind.${timeline.kind}`)),
   ];
 }
 
@@ -179,8 +179,8 @@ function forgiveness(subject) {
   box.addEventListener("change", () => {
     const { replay, reason } = subject;
     subject.forgives = box.checked;
-    subject.film = box.checked ? forgivingFilm(replay, reason) : new Film(replay);
-    theatre.showRun(subject.film);
+    subject.timeline = box.checked ? forgivingTimeline(replay, reason) : new RunTimeline(replay);
+    replayArea.showRun(subject.timeline);
     draw();
     byId("forgive").focus();
   });

@@ -3,20 +3,20 @@
 import { HEIGHT } from "./plot.js";
 import { translate } from "./words.js";
 
-/** @typedef {import("./film.js").Film} Film */
+/** @typedef {import("./run-timeline.js").RunTimeline} RunTimeline */
 
 const MOST_BARS = 250;
 const SCALES_MS = [100, 250, 500, 1000, 1500, 2000, 3000, 5000, 10_000, 20_000];
 
 /**
- * @param {Film[]} films The first gives the bars, and a second a line over them.
+ * @param {RunTimeline[]} timelines The first gives the bars, and a second a line over them.
  * @returns {import("./plot.js").Chart}
  */
-export function pairTimes(films) {
-  const [{ takes, fault }, other] = films;
-  const pairsABar = Math.max(1, Math.ceil(takes.length / MOST_BARS));
-  const bars = barsOf(takes, pairsABar);
-  const otherBars = barsOf(other?.takes.slice(0, takes.length) ?? [], pairsABar);
+export function pairTimes(timelines) {
+  const [{ spans, fault }, other] = timelines;
+  const pairsABar = Math.max(1, Math.ceil(spans.length / MOST_BARS));
+  const bars = barsOf(spans, pairsABar);
+  const otherBars = barsOf(other?.spans.slice(0, spans.length) ?? [], pairsABar);
   const topMs = scaleFor([...bars, ...otherBars].map((bar) => bar.ms));
 
   /** @param {Bar} bar */
@@ -29,35 +29,35 @@ export function pairTimes(films) {
     quiet: bars.filter((bar) => !bar.chain).map(column),
     chain: bars.filter((bar) => bar.chain).map(column),
     pause: bars.filter((bar) => bar.pause).map((bar) => `M${bar.from + bar.size / 2} 0V${HEIGHT}`),
-    fault: fault?.pair ? [`M${takes.length - 0.5} 0V${HEIGHT}`] : [],
+    fault: fault?.pair ? [`M${spans.length - 0.5} 0V${HEIGHT}`] : [],
     other: line.length ? [`M0 ${top(otherBars[0])}`, ...line] : [],
   };
   return {
-    takes: takes.length,
+    spans: spans.length,
     paths,
     scale: translate("seconds", { seconds: topMs / 1000 }),
     readout: (index) =>
-      takes[index] ? translate("plot.readout", { pair: index + 1, ms: takes[index].inPlayMs }) : "",
+      spans[index] ? translate("plot.readout", { pair: index + 1, ms: spans[index].inPlayMs }) : "",
   };
 }
 
 /** @typedef {{from: number, size: number, ms: number, chain: boolean, pause: boolean}} Bar */
 
 /**
- * @param {Film["takes"]} takes
+ * @param {RunTimeline["spans"]} spans
  * @param {number} pairsABar
  * @returns {Bar[]}
  */
-function barsOf(takes, pairsABar) {
-  return Array.from({ length: Math.ceil(takes.length / pairsABar) }, (_, number) => {
+function barsOf(spans, pairsABar) {
+  return Array.from({ length: Math.ceil(spans.length / pairsABar) }, (_, number) => {
     const from = number * pairsABar;
-    const group = takes.slice(from, from + pairsABar);
+    const group = spans.slice(from, from + pairsABar);
     return {
       from,
       size: group.length,
-      ms: group.reduce((sum, take) => sum + take.inPlayMs, 0) / group.length,
+      ms: group.reduce((sum, span) => sum + span.inPlayMs, 0) / group.length,
       chain: pairsABar === 1 && group[0].steps > 0,
-      pause: group.some((take) => take.pausedMs > 0),
+      pause: group.some((span) => span.pausedMs > 0),
     };
   });
 }

@@ -1,11 +1,11 @@
-import { takeAt } from "./footage.js";
+import { spanAt } from "./timeline.js";
 
 /**
- * @typedef {object} Reel What a playhead runs over: a run, or one set of a duel.
- * @property {{startMs: number, endMs: number, steps: number}[]} takes
+ * @typedef {object} Playable What a playhead runs over: a run, or one set of a duel.
+ * @property {{startMs: number, endMs: number, steps: number}[]} spans
  * @property {number} durationMs
- * @property {Reel} [previous]
- * @property {Reel} [next] Playing and stepping go on there.
+ * @property {Playable} [previous]
+ * @property {Playable} [next] Playing and stepping go on there.
  */
 
 // A tab that was hidden goes on where it was.
@@ -13,10 +13,10 @@ const LONGEST_FRAME_MS = 250;
 // Long enough to read who has won the set.
 const BREAK_MS = 2500;
 
-/** Where in a film the viewer is, and how that moves. */
+/** Where in a timeline the viewer is, and how that moves. */
 export class Playhead {
-  /** @type {Reel | undefined} */
-  film;
+  /** @type {Playable | undefined} */
+  timeline;
   timeMs = 0;
   speed = 1;
   isPlaying = false;
@@ -29,19 +29,19 @@ export class Playhead {
     this.#onChange = onChange;
   }
 
-  /** The take in play, from 0; at the end, the number of takes. */
+  /** The span in play, from 0; at the end, the number of spans. */
   get index() {
-    return takeAt(this.film?.takes ?? [], this.timeMs);
+    return spanAt(this.timeline?.spans ?? [], this.timeMs);
   }
 
-  /** `index`, with the share of that take's time which has passed. */
+  /** `index`, with the share of that span's time which has passed. */
   get place() {
-    const take = this.film?.takes[this.index];
-    return this.index + (take ? (this.timeMs - take.startMs) / (take.endMs - take.startMs) : 0);
+    const span = this.timeline?.spans[this.index];
+    return this.index + (span ? (this.timeMs - span.startMs) / (span.endMs - span.startMs) : 0);
   }
 
   get isAtEnd() {
-    return this.timeMs >= (this.film?.durationMs ?? 0);
+    return this.timeMs >= (this.timeline?.durationMs ?? 0);
   }
 
   toggle() {
@@ -50,7 +50,7 @@ export class Playhead {
   }
 
   play() {
-    if (this.isAtEnd) this.#rewind(this.film?.next ?? firstOf(this.film));
+    if (this.isAtEnd) this.#rewind(this.timeline?.next ?? firstOf(this.timeline));
     this.isPlaying = true;
     this.#advance(performance.now(), performance.now());
   }
@@ -69,10 +69,10 @@ export class Playhead {
 
   /** @param {number} place */
   scrub(place) {
-    const take = this.film?.takes[Math.floor(place)];
-    this.timeMs = take
-      ? take.startMs + (place % 1) * (take.endMs - take.startMs)
-      : (this.film?.durationMs ?? 0);
+    const span = this.timeline?.spans[Math.floor(place)];
+    this.timeMs = span
+      ? span.startMs + (place % 1) * (span.endMs - span.startMs)
+      : (this.timeline?.durationMs ?? 0);
     this.#onChange();
   }
 
@@ -84,31 +84,35 @@ export class Playhead {
 
   /** @param {number} pairs */
   step(pairs) {
-    const { previous, next } = this.film ?? {};
+    const { previous, next } = this.timeline ?? {};
     if (pairs > 0 && this.isAtEnd && next) this.load(next);
     else if (pairs < 0 && this.timeMs === 0 && previous) this.load(previous, Infinity);
     else this.goTo(this.index + pairs);
   }
 
   /**
-   * @param {Reel} film
+   * @param {Playable} timeline
    * @param {number} index
    */
-  load(film, index = 0) {
-    this.#rewind(film);
+  load(timeline, index = 0) {
+    this.#rewind(timeline);
     this.goTo(index);
   }
 
   toNextChain() {
-    for (let film = this.film, here = this.index; film; film = film.next, here = -1) {
-      const index = film.takes.findIndex((take, each) => each > here && take.steps > 0);
-      if (index >= 0) return this.load(film, index);
+    for (
+      let timeline = this.timeline, here = this.index;
+      timeline;
+      timeline = timeline.next, here = -1
+    ) {
+      const index = timeline.spans.findIndex((span, each) => each > here && span.steps > 0);
+      if (index >= 0) return this.load(timeline, index);
     }
   }
 
-  /** @param {Reel | undefined} film */
-  #rewind(film) {
-    this.film = film;
+  /** @param {Playable | undefined} timeline */
+  #rewind(timeline) {
+    this.timeline = timeline;
     this.timeMs = this.#pastEndMs = 0;
   }
 
@@ -118,15 +122,15 @@ export class Playhead {
    */
   #advance(before, now) {
     const passedMs = Math.max(0, Math.min(now - before, LONGEST_FRAME_MS));
-    this.timeMs = Math.min(this.timeMs + passedMs * this.speed, this.film?.durationMs ?? 0);
-    if (this.isAtEnd && !this.film?.next) return this.pause();
+    this.timeMs = Math.min(this.timeMs + passedMs * this.speed, this.timeline?.durationMs ?? 0);
+    if (this.isAtEnd && !this.timeline?.next) return this.pause();
     this.#pastEndMs = this.isAtEnd ? this.#pastEndMs + passedMs * this.speed : 0;
-    if (this.#pastEndMs > BREAK_MS) this.#rewind(this.film?.next);
+    if (this.#pastEndMs > BREAK_MS) this.#rewind(this.timeline?.next);
     cancelAnimationFrame(this.#request);
     this.#request = requestAnimationFrame((next) => this.#advance(now, next));
     this.#onChange();
   }
 }
 
-/** @type {(film: Reel | undefined) => Reel | undefined} */
-const firstOf = (film) => (film?.previous ? firstOf(film.previous) : film);
+/** @type {(timeline: Playable | undefined) => Playable | undefined} */
+const firstOf = (timeline) => (timeline?.previous ? firstOf(timeline.previous) : timeline);

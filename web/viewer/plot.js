@@ -1,4 +1,4 @@
-// A chart above the slider. A point on it stands for a take.
+// A chart above the slider. A point on it stands for a span.
 
 import { element, fill, setText } from "../ui/dom.js";
 import { svg } from "./icons.js";
@@ -6,7 +6,7 @@ import { translate } from "./words.js";
 
 /**
  * @typedef {object} Chart
- * @property {number} takes Its width.
+ * @property {number} spans Its width.
  * @property {Record<string, string[]>} paths By kind. Each but "quiet" has a key in the legend.
  * @property {string} scale What the full height stands for.
  * @property {(index: number) => string} readout
@@ -51,7 +51,7 @@ export class Plot {
   show(chart) {
     this.#shown = chart;
     const drawn = Object.entries(chart.paths).filter(([, parts]) => parts.length);
-    this.#chart.setAttribute("viewBox", `0 0 ${chart.takes || 1} ${HEIGHT}`);
+    this.#chart.setAttribute("viewBox", `0 0 ${chart.spans || 1} ${HEIGHT}`);
     fill(this.#chart, ...drawn.map(([kind, d]) => svg("path", { class: kind, d: d.join("") })));
     const keyed = drawn.map(([kind]) => kind).filter((kind) => kind !== "quiet");
     fill(this.#legend, ...keyed.map((k) => element("span", { class: k }, translate(`plot.${k}`))));
@@ -66,7 +66,7 @@ export class Plot {
   /** @param {PointerEvent} event */
   #indexAt(event) {
     const { left, width } = this.#area.getBoundingClientRect();
-    const count = this.#shown?.takes ?? 0;
+    const count = this.#shown?.spans ?? 0;
     return Math.max(0, Math.min(count - 1, Math.floor(((event.clientX - left) / width) * count)));
   }
 }

@@ -1,80 +1,80 @@
-// Plays a film, alone or with a second one beside it, in step by pair.
+// Plays a timeline, alone or with a second one beside it, in step by pair.
 
 import { element, setText } from "../ui/dom.js";
 import { translatePage } from "../ui/i18n.js";
 import { onPreferenceChange } from "../ui/preferences.js";
-import { Deck } from "./deck.js";
+import { ControlPanel } from "./control-panel.js";
 import { endingInWords } from "./ending.js";
-import { takeAt } from "./footage.js";
 import { pairTimes } from "./pair-times.js";
 import { Playhead } from "./playhead.js";
 import { Screen } from "./screen.js";
+import { spanAt } from "./timeline.js";
 import { translate } from "./words.js";
 
-/** @typedef {import("./film.js").Film} Film */
+/** @typedef {import("./run-timeline.js").RunTimeline} RunTimeline */
 
 export class ReplayPlayer {
   playhead = new Playhead(() => this.#draw());
   screens = [new Screen(), new Screen()];
-  /** @type {Film[]} */
-  #films = [];
-  #deck = new Deck(this.playhead, "plot");
+  /** @type {RunTimeline[]} */
+  #timelines = [];
+  #panel = new ControlPanel(this.playhead, "plot");
   #likeness = element("p", { class: "likeness" });
 
   constructor() {
-    this.#deck.element.prepend(this.#likeness);
+    this.#panel.element.prepend(this.#likeness);
     const screens = this.screens.map((screen) => screen.element);
-    const layout = element("div", { class: "layout" }, ...screens, this.#deck.element);
+    const layout = element("div", { class: "layout" }, ...screens, this.#panel.element);
     this.element = element("div", { class: "replay" }, layout);
     onPreferenceChange(() => this.#redraw());
   }
 
   /**
    * Stands at the first pair, or at the one that failed.
-   * @param {Film} film
-   * @param {Film} [beside]
+   * @param {RunTimeline} timeline
+   * @param {RunTimeline} [beside]
    */
-  show(film, beside) {
-    this.#films = beside ? [film, beside] : [film];
+  show(timeline, beside) {
+    this.#timelines = beside ? [timeline, beside] : [timeline];
     this.element.classList.toggle("twin", Boolean(beside));
     this.screens[1].element.hidden = this.#likeness.hidden = !beside;
-    this.playhead.load(film, film.fault ? Infinity : 0);
+    this.playhead.load(timeline, timeline.fault ? Infinity : 0);
     this.#redraw();
   }
 
   #redraw() {
     translatePage(translate, this.element);
-    if (this.#films.length) this.#deck.plot.show(pairTimes(this.#films));
+    if (this.#timelines.length) this.#panel.plot.show(pairTimes(this.#timelines));
     this.#draw();
   }
 
   #draw() {
-    const [film, beside] = this.#films;
-    if (!film) return;
+    const [timeline, beside] = this.#timelines;
+    if (!timeline) return;
     const { timeMs, index, isPlaying, isAtEnd } = this.playhead;
-    this.screens[0].draw(film.frameAt(timeMs, !isPlaying));
+    this.screens[0].draw(timeline.frameAt(timeMs, !isPlaying));
     if (beside) {
-      this.screens[1].draw(beside.frameAt(timeInStep(film, timeMs, beside), !isPlaying));
-      const isSame = film.hasBoardOf(beside, index);
+      this.screens[1].draw(beside.frameAt(timeInStep(timeline, timeMs, beside), !isPlaying));
+      const isSame = timeline.hasBoardOf(beside, index);
       setText(this.#likeness, translate(isSame ? "likeness.same" : "likeness.different"));
       this.#likeness.classList.toggle("same", isSame);
     }
-    setText(this.#deck.ending, isAtEnd ? endingInWords(film) : "");
-    this.#deck.ending.classList.toggle("bad", Boolean(film.fault));
-    const pairs = film.takes.length;
-    this.#deck.draw(translate("pairOf", { pair: Math.min(pairs, index + 1), pairs }));
+    setText(this.#panel.ending, isAtEnd ? endingInWords(timeline) : "");
+    this.#panel.ending.classList.toggle("bad", Boolean(timeline.fault));
+    const pairs = timeline.spans.length;
+    this.#panel.draw(translate("pairOf", { pair: Math.min(pairs, index + 1), pairs }));
   }
 }
 
 /**
  * The time at which `other` is as far into the same pair. Both pairs lock together.
- * @param {Film} film
+ * @param {RunTimeline} timeline
  * @param {number} timeMs
- * @param {Film} other
+ * @param {RunTimeline} other
  */
-function timeInStep(film, timeMs, other) {
-  const index = takeAt(film.takes, timeMs);
-  const [ours, theirs] = [film.takes[index], other.takes[index]];
+function timeInStep(timeline, timeMs, other) {
+  const index = spanAt(timeline.spans, timeMs);
+  const [ours, theirs] = [timeline.spans[index], other.spans[index]];
   if (!theirs) return other.durationMs;
   if (!ours || timeMs === ours.startMs) return theirs.startMs;
   const [from, to] =

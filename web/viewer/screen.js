@@ -5,7 +5,7 @@ import { element, fill, setText } from "../ui/dom.js";
 import { formatNumber } from "../ui/i18n.js";
 import { translate } from "./words.js";
 
-/** @typedef {import("./footage.js").Frame} Frame */
+/** @typedef {import("./timeline.js").Frame} Frame */
 
 export class Screen {
   #caption = element("p", { class: "whose" });
@@ -50,7 +50,7 @@ export class Screen {
     setText(pair, `${formatNumber(frame.pair)} / ${formatNumber(frame.pairs)}`);
     setText(heat, formatNumber(frame.heat));
     setText(pendingCandy, formatNumber(frame.pendingCandy));
-    setText(inPlay, timeInWords(frame.take));
+    setText(inPlay, timeInWords(frame.span));
     this.#drawWorking(frame.chain);
   }
 
@@ -75,9 +75,9 @@ export function gauge(name, value) {
   return element("div", { "data-gauge": name }, title, value);
 }
 
-/** @param {Frame["take"]} take */
-function timeInWords(take) {
-  if (!take) return "–";
-  const seconds = Math.round(take.pausedMs / 100) / 10;
-  return translate(take.pausedMs ? "inPlay.paused" : "inPlay.ms", { ms: take.inPlayMs, seconds });
+/** @param {Frame["span"]} span */
+function timeInWords(span) {
+  if (!span) return "–";
+  const seconds = Math.round(span.pausedMs / 100) / 10;
+  return translate(span.pausedMs ? "inPlay.paused" : "inPlay.ms", { ms: span.inPlayMs, seconds });
 }

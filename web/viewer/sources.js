@@ -1,10 +1,10 @@
-// From a run's id, a replay or a duel to a film.
+// From a run's id, a replay or a duel to a timeline.
 
 import { CallError, decodeLog, encodeLog } from "../lib/index.js";
 import { formatTime } from "../ui/i18n.js";
-import { MatchFilm } from "./duel/match-film.js";
-import { Film } from "./film.js";
+import { MatchTimeline } from "./duel/match-timeline.js";
 import { Problem } from "./problem.js";
+import { RunTimeline } from "./run-timeline.js";
 import { translate } from "./words.js";
 
 /** @import { Client, Duel, Replay, Run } from "../lib/index.js" */
@@ -44,20 +44,20 @@ export function isOfDuel(error) {
 export async function fetchMatch(client, duel) {
   const { replay } = duel;
   if (!replay.sets.length) throw new Problem("duel.logsDropped");
-  return new MatchFilm(
+  return new MatchTimeline(
     { ...replay, ruleset: await client.getRuleset({ id: replay.ruleset }) },
     duel,
   );
 }
 
 /**
- * The film of the verdict that counts.
+ * The timeline of the verdict that counts.
  * @param {Replay} replay
  * @param {Run | null} run
  */
-export function filmOf(replay, run) {
-  if (!run || !isForgiven(run)) return new Film(replay, run?.revisedVerdict ?? run?.verdict);
-  return forgivingFilm(replay, run.verdict?.reason);
+export function timelineOf(replay, run) {
+  if (!run || !isForgiven(run)) return new RunTimeline(replay, run?.revisedVerdict ?? run?.verdict);
+  return forgivingTimeline(replay, run.verdict?.reason);
 }
 
 /** @param {Run} run */
@@ -76,13 +76,13 @@ export function canBeForgiven(reason = "") {
  * @param {Replay} replay
  * @param {string} [reason]
  */
-export function forgivingFilm(replay, reason) {
+export function forgivingTimeline(replay, reason) {
   let { log } = replay;
   if (reason === "INPUT_MISMATCH") {
     const events = decodeLog(log).events.filter((event) => event.type !== "press");
     log = encodeLog("placement", events);
   }
-  return new Film({ ...replay, log, claimedScore: null });
+  return new RunTimeline({ ...replay, log, claimedScore: null });
 }
 
 /**

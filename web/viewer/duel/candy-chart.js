@@ -1,27 +1,27 @@
 // The candy that each chain made: upwards for the left seat, downwards for the right one.
 
 import { COLUMNS } from "../../lib/index.js";
-import { takeAt } from "../footage.js";
 import { HEIGHT } from "../plot.js";
+import { spanAt } from "../timeline.js";
 import { translate } from "../words.js";
 
-/** @import { SetFilm } from "./set-film.js" */
+/** @import { SetTimeline } from "./set-timeline.js" */
 
 const MIDDLE = HEIGHT / 2;
 /** A chain that made no candy still gets a stub. */
 const SHORTEST_BAR = 2;
 
 /**
- * @param {SetFilm} set
+ * @param {SetTimeline} set
  * @returns {import("../plot.js").Chart}
  */
-export function candyChart({ takes, turns, hasFailedPair }) {
+export function candyChart({ spans, turns, hasFailedPair }) {
   const chains = turns.flatMap((ofSeat, seat) =>
     ofSeat
       .filter((turn) => turn.chain.steps.length)
       .map(({ before, candySent: sent, candyCancelled: cancelled }) => ({
         seat,
-        index: takeAt(takes, before.appearsAtMs),
+        index: spanAt(spans, before.appearsAtMs),
         pair: before.pairs + 1,
         sent,
         cancelled,
@@ -32,8 +32,8 @@ export function candyChart({ takes, turns, hasFailedPair }) {
     COLUMNS,
   );
   const unit = MIDDLE / most;
-  // In a long set a take is too narrow to see.
-  const width = Math.max(0.8, takes.length / 200);
+  // In a long set a span is too narrow to see.
+  const width = Math.max(0.8, spans.length / 200);
 
   /** @type {(chain: typeof chains[number], from: number, length: number) => string} */
   const bar = ({ seat, index }, from, length) => {
@@ -48,10 +48,10 @@ export function candyChart({ takes, turns, hasFailedPair }) {
     sent: chains.flatMap((each) =>
       each.sent ? bar(each, each.cancelled * unit, each.sent * unit) : [],
     ),
-    fault: hasFailedPair ? [`M${takes.length - 0.5} 0V${HEIGHT}`] : [],
+    fault: hasFailedPair ? [`M${spans.length - 0.5} 0V${HEIGHT}`] : [],
   };
   return {
-    takes: takes.length,
+    spans: spans.length,
     paths,
     scale: translate("candyPlot.scale", { count: most }),
     readout(index) {

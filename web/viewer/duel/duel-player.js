@@ -3,7 +3,7 @@
 import { button, element, fill } from "../../ui/dom.js";
 import { translatePage } from "../../ui/i18n.js";
 import { onPreferenceChange } from "../../ui/preferences.js";
-import { Deck } from "../deck.js";
+import { ControlPanel } from "../control-panel.js";
 import { Playhead } from "../playhead.js";
 import { translate } from "../words.js";
 import { candyChart } from "./candy-chart.js";
@@ -11,32 +11,32 @@ import { finalTable } from "./final-table.js";
 import { endingOfSet, seatName } from "./phrases.js";
 import { SeatScreen } from "./seat-screen.js";
 
-/** @import { MatchFilm } from "./match-film.js" */
-/** @import { SetFilm } from "./set-film.js" */
+/** @import { MatchTimeline } from "./match-timeline.js" */
+/** @import { SetTimeline } from "./set-timeline.js" */
 
 export class DuelPlayer {
   playhead = new Playhead(() => this.#draw());
-  /** @type {MatchFilm | undefined} */
+  /** @type {MatchTimeline | undefined} */
   #match;
   #screens = [new SeatScreen(), new SeatScreen()];
   #sets = element("div", { class: "sets", role: "group", "data-label": "sets" });
-  #deck = new Deck(this.playhead, "candyPlot");
+  #panel = new ControlPanel(this.playhead, "candyPlot");
   #table = element("div", { class: "final-table panel stack" });
-  /** @type {{set?: SetFilm, isAtEnd?: boolean}} What the parts that seldom change now show. */
+  /** @type {{set?: SetTimeline, isAtEnd?: boolean}} What the parts that seldom change now show. */
   #drawn = {};
 
   constructor() {
-    const deck = this.#deck.element;
+    const panel = this.#panel.element;
     const screens = this.#screens.map((screen) => screen.element);
     const chains = this.#screens.map((screen) => screen.lastChain);
-    const layout = element("div", { class: "layout" }, this.#sets, ...screens, deck, ...chains);
+    const layout = element("div", { class: "layout" }, this.#sets, ...screens, panel, ...chains);
     this.element = element("div", { class: "replay duel" }, layout, this.#table);
     onPreferenceChange(() => this.#redraw());
   }
 
   /**
    * Stands at the first pair, or where the match failed.
-   * @param {MatchFilm} match
+   * @param {MatchTimeline} match
    */
   show(match) {
     const { sets, rejection } = match;
@@ -60,8 +60,8 @@ export class DuelPlayer {
   }
 
   #draw() {
-    const { film, timeMs, isPlaying, isAtEnd } = this.playhead;
-    const set = this.#match?.sets.find((each) => each === film);
+    const { timeline, timeMs, isPlaying, isAtEnd } = this.playhead;
+    const set = this.#match?.sets.find((each) => each === timeline);
     if (!this.#match || !set) return;
     if (set !== this.#drawn.set) this.#drawSet(set);
     if (set !== this.#drawn.set || isAtEnd !== this.#drawn.isAtEnd) {
@@ -74,20 +74,20 @@ export class DuelPlayer {
       screen.draw(frame);
       return frame.pair;
     });
-    this.#deck.draw(translate("set.place", { set: set.number, left, right }));
+    this.#panel.draw(translate("set.place", { set: set.number, left, right }));
   }
 
-  /** @param {SetFilm} set */
+  /** @param {SetTimeline} set */
   #drawSet(set) {
-    this.#deck.plot.show(candyChart(set));
+    this.#panel.plot.show(candyChart(set));
     for (const [index, each] of [...this.#sets.children].entries()) {
       each.ariaPressed = String(index + 1 === set.number);
     }
   }
 
   /**
-   * @param {MatchFilm} match
-   * @param {SetFilm} set
+   * @param {MatchTimeline} match
+   * @param {SetTimeline} set
    * @param {boolean} isAtEnd
    */
   #drawStanding(match, set, isAtEnd) {
@@ -105,7 +105,7 @@ export class DuelPlayer {
         Object.assign(part, { role: "group", ariaLabel: name.textContent });
       }
     });
-    fill(this.#deck.ending, ...(isAtEnd ? endingOfSet(match, set) : []));
-    this.#deck.ending.classList.toggle("bad", Boolean(match.rejection) && !set.next);
+    fill(this.#panel.ending, ...(isAtEnd ? endingOfSet(match, set) : []));
+    this.#panel.ending.classList.toggle("bad", Boolean(match.rejection) && !set.next);
   }
 }

@@ -7,10 +7,10 @@ import { translate } from "../words.js";
 import { faultInWords, seatName } from "./phrases.js";
 
 /** @import { DuelReplay } from "../../lib/index.js" */
-/** @import { MatchFilm } from "./match-film.js" */
+/** @import { MatchTimeline } from "./match-timeline.js" */
 
 /**
- * @param {MatchFilm} match
+ * @param {MatchTimeline} match
  * @param {string} [fileName]
  */
 export function aboutDuel({ replay, result, rejection, stored }, fileName) {

@@ -8,7 +8,7 @@ import { seatName } from "./phrases.js";
 
 /** @import { DuelReplay, DuelResult } from "../../lib/index.js" */
 /** @import { Child } from "../../ui/dom.js" */
-/** @import { MatchFilm } from "./match-film.js" */
+/** @import { MatchTimeline } from "./match-timeline.js" */
 
 /** @typedef {DuelResult["sets"][number]} SetResult */
 /** @typedef {DuelResult["seats"][number]} SeatResult */
@@ -23,7 +23,7 @@ const COLUMNS = {
 
 /**
  * Of a rejected match it has the sets that were played out.
- * @param {MatchFilm} match
+ * @param {MatchTimeline} match
  * @returns {Child[]}
  */
 export function finalTable({ replay: { seats }, sets, result }) {

@@ -7,8 +7,8 @@ import { translate } from "../words.js";
 
 /** @import { DuelRejection, DuelReplay } from "../../lib/index.js" */
 /** @import { Child } from "../../ui/dom.js" */
-/** @import { MatchFilm } from "./match-film.js" */
-/** @import { SetFilm } from "./set-film.js" */
+/** @import { MatchTimeline } from "./match-timeline.js" */
+/** @import { SetTimeline } from "./set-timeline.js" */
 
 /**
  * @param {DuelReplay["seats"]} seats
@@ -27,8 +27,8 @@ export function seatName(seats, seat) {
 }
 
 /**
- * @param {MatchFilm} match
- * @param {SetFilm} set
+ * @param {MatchTimeline} match
+ * @param {SetTimeline} set
  * @returns {Child[]}
  */
 export function endingOfSet(match, { number, next, result }) {

@@ -6,7 +6,7 @@ import { formatNumber } from "../../ui/i18n.js";
 import { Screen, gauge } from "../screen.js";
 import { translate } from "../words.js";
 
-/** @import { SeatFrame } from "./set-film.js" */
+/** @import { SeatFrame } from "./set-timeline.js" */
 
 /** The bar is full at this much candy. */
 const MOST_CANDY_SHOWN = 5 * COLUMNS;

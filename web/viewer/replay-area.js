@@ -4,25 +4,25 @@ import { element, fill } from "../ui/dom.js";
 import { DuelPlayer } from "./duel/duel-player.js";
 import { ReplayPlayer } from "./replay-player.js";
 
-/** @import { MatchFilm } from "./duel/match-film.js" */
-/** @import { Film } from "./film.js" */
+/** @import { MatchTimeline } from "./duel/match-timeline.js" */
+/** @import { RunTimeline } from "./run-timeline.js" */
 
-export class Theatre {
+export class ReplayArea {
   element = element("div");
   runPlayer = new ReplayPlayer();
   #duelPlayer = new DuelPlayer();
 
   /**
-   * @param {Film} film
-   * @param {Film} [beside]
+   * @param {RunTimeline} timeline
+   * @param {RunTimeline} [beside]
    */
-  showRun(film, beside) {
+  showRun(timeline, beside) {
     this.clear();
     fill(this.element, this.runPlayer.element);
-    this.runPlayer.show(film, beside);
+    this.runPlayer.show(timeline, beside);
   }
 
-  /** @param {MatchFilm} match */
+  /** @param {MatchTimeline} match */
   showDuel(match) {
     this.clear();
     fill(this.element, this.#duelPlayer.element);

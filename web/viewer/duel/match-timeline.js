@@ -1,12 +1,12 @@
-// A match, with one film for each set that can be played.
+// A match, with one timeline for each set that can be played.
 
 import { setsWon } from "../../lib/duel/result.js";
 import { DuelPlayback } from "../../lib/index.js";
-import { SetFilm } from "./set-film.js";
+import { SetTimeline } from "./set-timeline.js";
 
 /** @import { Duel, DuelReplay } from "../../lib/index.js" */
 
-export class MatchFilm {
+export class MatchTimeline {
   /**
    * @param {DuelReplay} replay
    * @param {Duel} [stored] What the server knows of it.
@@ -18,7 +18,7 @@ export class MatchFilm {
     this.stored = stored;
     this.result = outcome.valid ? outcome.result : null;
     this.rejection = rejection;
-    this.sets = sets.map((set, index) => new SetFilm(set, index + 1, rejection));
+    this.sets = sets.map((set, index) => new SetTimeline(set, index + 1, rejection));
     this.sets.forEach((set, index) => {
       set.previous = this.sets[index - 1];
       set.next = this.sets[index + 1];

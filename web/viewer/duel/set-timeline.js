@@ -1,20 +1,20 @@
-// Both seats' footage on the set's clock. A take begins whenever either seat gets a pair.
+// Both seats' timelines on the set's clock. A span begins whenever either gets a pair.
 
 import { halves } from "../../ui/scene.js";
-import { Footage } from "../footage.js";
+import { Timeline } from "../timeline.js";
 
 /** @import { SetPlayback } from "../../lib/duel/playback.js" */
 /** @import { DuelRejection } from "../../lib/index.js" */
 
-/** @typedef {ReturnType<SetFilm["frameAt"]>} SeatFrame */
+/** @typedef {ReturnType<SetTimeline["frameAt"]>} SeatFrame */
 
-export class SetFilm {
-  /** @type {SetFilm | undefined} */
+export class SetTimeline {
+  /** @type {SetTimeline | undefined} */
   previous;
-  /** @type {SetFilm | undefined} */
+  /** @type {SetTimeline | undefined} */
   next;
   #playback;
-  #footage;
+  #seats;
 
   /**
    * @param {SetPlayback} playback
@@ -26,8 +26,8 @@ export class SetFilm {
     const isHere = rejection?.set === number && rejection.reason !== "WINNER_MISMATCH";
     const fault = isHere ? rejection : null;
     this.#playback = playback;
-    this.#footage = playback.seats.map(
-      (track, seat) => new Footage(track, fault?.seat === seat ? fault : null),
+    this.#seats = playback.seats.map(
+      (track, seat) => new Timeline(track, fault?.seat === seat ? fault : null),
     );
     this.number = number;
     this.result = playback.result;
@@ -36,9 +36,9 @@ export class SetFilm {
     this.turns = playback.seats.map((track) => track.turns);
 
     const missedMs = fault?.reason === "UNFINISHED" && fault.pair ? fault.deadlineMs : 0;
-    this.durationMs = Math.max(missedMs, ...this.#footage.map((each) => each.durationMs));
-    this.takes = interleaved(
-      this.#footage.flatMap((each) => each.takes),
+    this.durationMs = Math.max(missedMs, ...this.#seats.map((each) => each.durationMs));
+    this.spans = interleaved(
+      this.#seats.flatMap((each) => each.spans),
       this.durationMs,
     );
   }
@@ -49,7 +49,7 @@ export class SetFilm {
    * @param {boolean} isStill
    */
   frameAt(seat, timeMs, isStill) {
-    const frame = this.#footage[seat].frameAt(timeMs, isStill);
+    const frame = this.#seats[seat].frameAt(timeMs, isStill);
     const { game } = frame.moment;
     // The log does not say where this pair went, so it waits at the entry.
     const isUnlogged = timeMs >= game.appearsAtMs && !this.#playback.seats[seat].lockOf(game.pairs);
@@ -64,13 +64,13 @@ export class SetFilm {
 }
 
 /**
- * @param {{startMs: number, steps: number}[]} takes Of both seats.
+ * @param {{startMs: number, steps: number}[]} spans Of both seats.
  * @param {number} durationMs
  */
-function interleaved(takes, durationMs) {
+function interleaved(spans, durationMs) {
   /** @type {Map<number, number>} */
   const stepsByStart = new Map();
-  for (const { startMs, steps } of takes) {
+  for (const { startMs, steps } of spans) {
     stepsByStart.set(startMs, Math.max(steps, stepsByStart.get(startMs) ?? 0));
   }
   return [...stepsByStart]

@@ -4,7 +4,7 @@ import { element } from "../ui/dom.js";
 import { Controls } from "./controls.js";
 import { Plot } from "./plot.js";
 
-export class Deck {
+export class ControlPanel {
   #playhead;
   #controls;
   ending = element("p", { class: "ending", role: "status" });
@@ -18,13 +18,13 @@ export class Deck {
     this.#controls = new Controls(playhead);
     this.plot = new Plot(plotKey, (index) => playhead.goTo(index));
     const parts = [this.ending, this.plot.element, this.#controls.element];
-    this.element = element("div", { class: "deck" }, ...parts);
+    this.element = element("div", { class: "control-panel" }, ...parts);
   }
 
   /** @param {string} placeInWords For those who hear the slider. */
   draw(placeInWords) {
-    const { film, place } = this.#playhead;
-    this.plot.point(place / (film?.takes.length || 1));
+    const { timeline, place } = this.#playhead;
+    this.plot.point(place / (timeline?.spans.length || 1));
     this.#controls.draw(placeInWords);
   }
 }

@@ -1,4 +1,4 @@
-// One board's turns, cut into one take for each pair, with what to draw at any time.
+// One board's turns, cut into one span for each pair, with what to draw at any time.
 
 import { COLUMNS, Rotation, ROWS } from "../lib/index.js";
 import { countWhile } from "../lib/sorted.js";
@@ -10,7 +10,7 @@ import { phaseOf, sceneAt } from "../ui/scene.js";
 /** @import { Piece } from "../ui/board-view.js" */
 
 /**
- * @typedef {object} Take From a pair's appearing until the next one's.
+ * @typedef {object} Span From a pair's appearing until the next one's.
  * @property {number} startMs
  * @property {number} lockMs
  * @property {number} endMs
@@ -20,21 +20,21 @@ import { phaseOf, sceneAt } from "../ui/scene.js";
  */
 
 /** @typedef {{reason: string, pair: number | null}} Fault */
-/** @typedef {ReturnType<Footage<Move>["frameAt"]>} Frame */
+/** @typedef {ReturnType<Timeline<Move>["frameAt"]>} Frame */
 
 const FAULT_SHOWN_MS = 300;
 
 /**
- * The take at this time; at the end, the number of takes.
- * @param {{endMs: number}[]} takes
+ * The span at this time; at the end, the number of spans.
+ * @param {{endMs: number}[]} spans
  * @param {number} timeMs
  */
-export const takeAt = (takes, timeMs) => countWhile(takes, (take) => take.endMs <= timeMs);
+export const spanAt = (spans, timeMs) => countWhile(spans, (span) => span.endMs <= timeMs);
 
 /** @template {Move} Played */
-export class Footage {
-  /** @type {Take[]} The last is that of the pair which failed, if one did. */
-  takes;
+export class Timeline {
+  /** @type {Span[]} The last is that of the pair which failed, if one did. */
+  spans;
   #track;
   #fault;
   #turns;
@@ -48,18 +48,20 @@ export class Footage {
     this.#fault = fault;
     const failedPair = fault?.pair;
     this.#turns = track.turns.slice(0, failedPair ? failedPair - 1 : undefined);
-    this.takes = this.#turns.map((turn, index) => this.#take(index, turn));
-    if (failedPair) this.takes.push(this.#take(this.#turns.length));
-    this.durationMs = this.takes.at(-1)?.endMs ?? 0;
+    this.spans = this.#turns.map((turn, index) => this.#span(index, turn));
+    if (failedPair) this.spans.push(this.#span(this.#turns.length));
+    this.durationMs = this.spans.at(-1)?.endMs ?? 0;
   }
 
   /**
    * Whether both have the same board after this many pairs.
-   * @param {Footage<Played>} other
+   * @param {Timeline<Played>} other
    * @param {number} pairs
    */
   hasBoardOf(other, pairs) {
-    const [ours, theirs] = [this, other].map((film) => film.#gameAfter(pairs).board.rows().join());
+    const [ours, theirs] = [this, other].map((timeline) =>
+      timeline.#gameAfter(pairs).board.rows().join(),
+    );
     return ours === theirs;
   }
 
@@ -69,32 +71,32 @@ export class Footage {
    */
   frameAt(timeMs, isStill) {
     const index = Math.min(
-      takeAt(this.takes, timeMs),
-      this.takes.length - Number(!!this.#fault?.pair),
+      spanAt(this.spans, timeMs),
+      this.spans.length - Number(!!this.#fault?.pair),
     );
-    const take = /** @type {Take | undefined} */ (this.takes[index]);
+    const span = /** @type {Span | undefined} */ (this.spans[index]);
     const turn = /** @type {Played | undefined} */ (this.#turns[index]);
     const before = this.#gameAfter(index);
     // A pair may lock in the millisecond in which it appears. Stepping must still stop before that.
-    const hasLocked = !take || (timeMs >= take.lockMs && timeMs > take.startMs);
+    const hasLocked = !span || (timeMs >= span.lockMs && timeMs > span.startMs);
     const moment = this.#momentAt(timeMs, index, hasLocked);
 
     const scene = sceneAt(moment);
     const halves = this.#loggedHalves(index);
-    if (take && !turn && hasLocked) scene.fault = halves;
+    if (span && !turn && hasLocked) scene.fault = halves;
     else if (isStill && !hasLocked) Object.assign(scene, { advice: halves, landing: [] });
 
     const chain = this.#chainAt(timeMs, hasLocked ? index : index - 1);
     const scored = chain?.pair === index + 1 ? chain.points : 0;
     return {
       scene,
-      previews: before.previews.flatMap((pair) => (pair && take ? [pair] : [])),
+      previews: before.previews.flatMap((pair) => (pair && span ? [pair] : [])),
       score: before.score + scored,
-      pair: Math.min(index + 1, this.takes.length),
-      pairs: this.takes.length,
+      pair: Math.min(index + 1, this.spans.length),
+      pairs: this.spans.length,
       heat: before.heat,
       moment,
-      take,
+      span,
       chain,
     };
   }
@@ -107,9 +109,9 @@ export class Footage {
   /**
    * @param {number} index
    * @param {Played} [turn] Absent for the pair that failed.
-   * @returns {Take}
+   * @returns {Span}
    */
-  #take(index, turn) {
+  #span(index, turn) {
     const { appearsAtMs: startMs, deadlineMs } = this.#gameAfter(index);
     const loggedMs = Math.max(startMs, this.#track.lockOf(index)?.atMs ?? 0);
     const lockMs = Math.min(loggedMs, deadlineMs);
@@ -117,7 +119,7 @@ export class Footage {
     return {
       startMs,
       lockMs,
-      // A ruleset may have no delay between pairs, but a take needs a length.
+      // A ruleset may have no delay between pairs, but a span needs a length.
       endMs: Math.max(startMs + 0.5, turn?.game.appearsAtMs ?? lockMs + FAULT_SHOWN_MS),
       inPlayMs: loggedMs - startMs,
       pausedMs: pauses.reduce((sum, pause) => sum + pause.lengthMs, 0),
@@ -165,7 +167,7 @@ export class Footage {
    */
   #chainAt(timeMs, index) {
     let latest = Math.min(index, this.#turns.length - 1);
-    while (latest >= 0 && !this.takes[latest].steps) latest--;
+    while (latest >= 0 && !this.spans[latest].steps) latest--;
     if (latest < 0) return null;
     const turn = this.#turns[latest];
     const { chain, points } = turn;

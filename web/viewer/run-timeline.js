@@ -1,13 +1,13 @@
-// A solo run's footage, with its verdict.
+// A solo run's timeline, with its verdict.
 
 import { Playback } from "../lib/index.js";
-import { Footage } from "./footage.js";
+import { Timeline } from "./timeline.js";
 
 /** @import { Rejection, Replay, Turn, Verdict } from "../lib/index.js" */
-/** @import { Fault } from "./footage.js" */
+/** @import { Fault } from "./timeline.js" */
 
-/** @extends {Footage<Turn>} */
-export class Film extends Footage {
+/** @extends {Timeline<Turn>} */
+export class RunTimeline extends Timeline {
   /**
    * @param {Replay} replay
    * @param {Verdict | null} [verdict] The server's, which knows reasons that no log shows.
