@@ -41,7 +41,7 @@ def placements(events: list[Event]) -> list[tuple[int, int]]:
 def expect_verified_and_ranked(page: Page, name: str) -> None:
     expect(page.locator("#verdict")).to_contain_text("Verified")
     expect(page.locator("#result")).to_contain_text(RANK)
-    expect(page.locator("#boards tr[aria-current] bdi")).to_have_text(name)
+    expect(page.locator("#leaderboards tr[aria-current] bdi")).to_have_text(name)
 
 
 def give_name(page: Page, name: str) -> None:
@@ -121,7 +121,7 @@ def test_the_daily_says_whether_it_counts_before_it_starts(arrive, server):
     end_game(page)
 
     expect_verified_and_ranked(page, "regular")
-    other = page.locator("#boards tr", has_text="early bird")
+    other = page.locator("#leaderboards tr", has_text="early bird")
     expect(other).to_contain_text(re.compile(r"from .*\d:\d\d"))
     expect(other.get_by_role("link")).to_have_count(0)
     expect(card).to_contain_text("This one does not count")

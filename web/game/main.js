@@ -6,7 +6,7 @@ import { translatePage } from "../ui/i18n.js";
 import { client, knownPlayer, signIn } from "../ui/identity.js";
 import { onPreferenceChange } from "../ui/preferences.js";
 import { openSettings } from "../ui/settings-dialog.js";
-import { Boards } from "./boards.js";
+import { Leaderboards } from "./leaderboards.js";
 import { ModeCard } from "./modes.js";
 import { PlayScreen } from "./play-screen.js";
 import { problemInWords } from "./problems.js";
@@ -21,7 +21,7 @@ import { say } from "./words.js";
 
 const runs = new Runs(client);
 const result = new ResultPanel(start);
-const boards = new Boards(() => attempt(signIn));
+const leaderboards = new Leaderboards(() => attempt(signIn));
 const cards = ModeCard.showAll(runs, { start, resume, giveUp });
 const schoolCard = new SchoolCard(goToSchool);
 let isBusy = false;
@@ -117,12 +117,12 @@ async function showPlayer() {
   fill(byId("player"), playerId && playerName(playerId));
 }
 
-/** @param {Parameters<Boards["show"]>[0]} [boardChoice] */
-function refreshLobby(boardChoice) {
+/** @param {Parameters<Leaderboards["show"]>[0]} [leaderboardChoice] */
+function refreshLobby(leaderboardChoice) {
   schoolCard.refresh();
   return Promise.all([
     showPlayer(),
-    boards.show(boardChoice),
+    leaderboards.show(leaderboardChoice),
     ...cards.map((card) => card.refresh()),
   ]);
 }

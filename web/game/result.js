@@ -4,7 +4,7 @@ import { CallError } from "../lib/index.js";
 import { button, byId, element, fill } from "../ui/dom.js";
 import { formatDuration, formatNumber, rejectionInWords } from "../ui/i18n.js";
 import { client } from "../ui/identity.js";
-import { replayAddress } from "./boards.js";
+import { replayAddress } from "./leaderboards.js";
 import { checkConnection } from "./connection.js";
 import { problemInWords } from "./problems.js";
 import { say } from "./words.js";
@@ -27,7 +27,7 @@ export class ResultPanel {
    * Submits the run, and shows how that goes.
    *
    * @param {LiveRun} live
-   * @returns {Promise<boolean>} Whether the run's player now has a place on its board.
+   * @returns {Promise<boolean>} Whether the run's player now has a place on its leaderboard.
    */
   async show(live) {
     const outcome = (this.#outcome = new Outcome(live));
@@ -118,9 +118,10 @@ class Outcome {
   }
 
   async #findPlace() {
-    const { board, playerId } = this.live.run;
+    const { run } = this.live;
+    const request = { board: run.board, aroundPlayerId: run.playerId, pageSize: 1 };
     try {
-      const page = await client.getLeaderboard({ board, aroundPlayerId: playerId, pageSize: 1 });
+      const page = await client.getLeaderboard(request);
       this.place = { entry: page.entries[0], total: page.totalSize };
     } catch (error) {
       // The verdict stands without a rank.

@@ -25,8 +25,8 @@ export async function fetchReplay(client, runId) {
   if (!record.seed.length) {
     // The player of a witnessed daily gets their log, but not the day's pairs.
     const { day } = await client.getRun({ runId });
-    const { boards } = await client.listBoards({ day });
-    const opens = boards.find((board) => board.finalTime)?.finalTime ?? undefined;
+    const { boards: leaderboards } = await client.listBoards({ day });
+    const opens = leaderboards.find((each) => each.finalTime)?.finalTime ?? undefined;
     throw new Problem("opensAt", {}, opens);
   }
   return { ...record, ruleset: await client.getRuleset({ id: record.ruleset }) };

@@ -1,4 +1,4 @@
-/** The boards: endless, a day's or the ladder, by score or by chain, from the top or around the player. */
+/** The leaderboards: endless, daily or ladder, by score or chain, from the top or around the player. */
 
 import { CallError } from "../lib/index.js";
 import { button, byId, element, fill, playerName, setText } from "../ui/dom.js";
@@ -23,7 +23,7 @@ const DAY_MS = 86_400_000;
 /** @param {string} runId */
 export const replayAddress = (runId) => `replay.html?${new URLSearchParams({ run: runId })}`;
 
-export class Boards {
+export class Leaderboards {
   /** @type {Choice} */
   #choice = { mode: "endless", measure: "SCORE", day: "", aroundMe: false };
   /** @type {Leaderboard | null} */
@@ -63,7 +63,7 @@ export class Boards {
     // Replies can overtake each other, and the last click must win.
     if (request !== this.#requests) return;
     this.#page = page;
-    fill(byId("boards-entries"), ...content);
+    fill(byId("leaderboards-entries"), ...content);
     this.#drawControls();
   }
 
@@ -73,23 +73,28 @@ export class Boards {
    */
   async #load({ mode, measure, day, aroundMe }, pageToken) {
     const me = await knownPlayer();
-    if (!me) return { page: null, content: [button(say("boards.signIn"), this.#signIn)] };
+    if (!me) return { page: null, content: [button(say("leaderboards.signIn"), this.#signIn)] };
     try {
-      const { boards, today } = await client.listBoards({ day });
+      const { boards: leaderboards, today } = await client.listBoards({ day });
       this.#today = today;
-      const board = boards.find((each) => each.mode === mode && each.measure === measure);
-      const page = board
+      const leaderboard = leaderboards.find(
+        (each) => each.mode === mode && each.measure === measure,
+      );
+      const page = leaderboard
         ? await client.getLeaderboard({
-            board: board.name,
+            board: leaderboard.name,
             pageSize: PAGE_SIZE,
             pageToken,
             aroundPlayerId: aroundMe && !pageToken ? me : "",
           })
         : null;
-      return { page, content: page?.entries.length ? table(page, me) : [remark("boards.empty")] };
+      return {
+        page,
+        content: page?.entries.length ? table(page, me) : [remark("leaderboards.empty")],
+      };
     } catch (error) {
       if (error instanceof CallError && error.reason === "PLAYER_NOT_ON_BOARD") {
-        return { page: null, content: [remark("boards.absent")] };
+        return { page: null, content: [remark("leaderboards.absent")] };
       }
       const problem = element("p", { class: "bad" }, problemInWords(error));
       return { page: null, content: [problem, button(say("retry"), () => this.show())] };
@@ -117,9 +122,9 @@ export class Boards {
       control(name).setAttribute("aria-pressed", String(isOn));
     }
     const isToday = !day || day === this.#today;
-    byId("boards-measures").hidden = mode === "duel";
-    byId("boards-days").hidden = mode !== "daily";
-    setText(byId("boards-day"), isToday ? say("boards.today") : formatDay(day));
+    byId("leaderboards-measures").hidden = mode === "duel";
+    byId("leaderboards-days").hidden = mode !== "daily";
+    setText(byId("leaderboards-day"), isToday ? say("leaderboards.today") : formatDay(day));
     control("around").hidden = control("earlier").disabled = !this.#today;
     control("later").disabled = isToday;
     const [previous, next] = [control("previous"), control("next")];
@@ -130,7 +135,7 @@ export class Boards {
 }
 
 /** @param {string} name */
-const control = (name) => byId(`boards-${name}`, HTMLButtonElement);
+const control = (name) => byId(`leaderboards-${name}`, HTMLButtonElement);
 
 /** @param {string} key */
 const remark = (key) => element("p", { class: "muted" }, say(key));
@@ -139,24 +144,32 @@ const remark = (key) => element("p", { class: "muted" }, say(key));
  * @param {Leaderboard} page
  * @param {string} me
  */
-function table({ entries, board }, me) {
-  const opens = board.final ? null : board.finalTime;
-  const byChain = board.measure === "LONGEST_CHAIN";
-  const isLadder = board.mode === "duel";
+function table({ entries, board: leaderboard }, me) {
+  const opens = leaderboard.final ? null : leaderboard.finalTime;
+  const byChain = leaderboard.measure === "LONGEST_CHAIN";
+  const isLadder = leaderboard.mode === "duel";
   const head = element(
     "tr",
     {},
-    element("th", {}, say("boards.rank")),
-    element("th", {}, say("boards.player")),
-    element("th", { class: "number" }, say(byChain ? "boards.chain" : "score")),
-    element("th", { class: "number" }, say(isLadder ? "boards.lastDuel" : "boards.replay")),
+    element("th", {}, say("leaderboards.rank")),
+    element("th", {}, say("leaderboards.player")),
+    element("th", { class: "number" }, say(byChain ? "leaderboards.chain" : "score")),
+    element(
+      "th",
+      { class: "number" },
+      say(isLadder ? "leaderboards.lastDuel" : "leaderboards.replay"),
+    ),
   );
   /** @param {Entry} entry */
   const row = ({ rank, playerId, score, longestChain, runId }) => {
     const replay =
       opens && playerId !== me
-        ? element("small", { class: "muted" }, say("boards.opens", { time: formatTime(opens) }))
-        : element("a", { href: replayAddress(runId) }, say("boards.watch"));
+        ? element(
+            "small",
+            { class: "muted" },
+            say("leaderboards.opens", { time: formatTime(opens) }),
+          )
+        : element("a", { href: replayAddress(runId) }, say("leaderboards.watch"));
     return element(
       "tr",
       { "aria-current": playerId === me && "true" },
@@ -168,7 +181,7 @@ function table({ entries, board }, me) {
   };
   return [
     element("table", {}, element("thead", {}, head), element("tbody", {}, ...entries.map(row))),
-    opens && remark("boards.closed"),
-    isLadder && remark("boards.ladder"),
+    opens && remark("leaderboards.closed"),
+    isLadder && remark("leaderboards.ladder"),
   ];
 }
