@@ -182,9 +182,9 @@ def test_files_open_as_people_save_them(visit):
         [
             (json.dumps(as_api).encode("utf-8-sig"), 1),
             (wrapped.encode("utf-16"), 1),
-            (f"{line}\r\n\r\n{line}\r\n".encode("utf-16-be"), 2),
-            (f"{pretty}\n{pretty}{pretty}".encode("utf-32"), 3),
-            (json.dumps([record] * 4, indent=1).encode("utf-32-be"), 4),
+            (f"\ufeff{line}\r\n\r\n{line}\r\n".encode("utf-16-be"), 2),
+            (f"{pretty}\n{pretty}{pretty}".encode(), 3),
+            (json.dumps([record] * 4, indent=1).encode("utf-16"), 4),
         ]
     ):
         pick(page, content, f"{number}.json")
@@ -218,6 +218,32 @@ def test_files_open_as_people_save_them(visit):
         pick(page, content)
         expect(page.locator("#notice")).to_contain_text(words)
         expect(page.locator(".replay")).to_be_hidden()
+
+
+def test_a_file_that_the_browser_cannot_read_says_why(visit, tmp_path):
+    page = visit("/replay.html")
+    text = json.dumps([RECORDS["endless-appears"] | {"id": "Jürgen"}], ensure_ascii=False)
+    for encoding in ("utf-16-le", "utf-16-be", "utf-32", "utf-32-be", "latin-1"):
+        page.reload()
+        pick(page, text.encode(encoding))
+        expect(page.locator("#notice")).to_contain_text("holds no replay")
+        expect(page.locator("#damage li").first).to_contain_text("Save the file as UTF-8")
+
+    gone = tmp_path / "gone.json"
+    gone.write_text(text, encoding="utf-8")
+    page.evaluate("document.body.append(document.querySelector('#picker').cloneNode())")
+    holder = page.locator("input[type=file]").last
+    holder.set_input_files(gone)
+    dropped = holder.evaluate_handle(
+        """({ files }) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(files[0]);
+          return transfer;
+        }"""
+    )
+    gone.unlink()
+    page.dispatch_event("main", "drop", {"dataTransfer": dropped})
+    expect(page.locator("#notice")).to_contain_text("This file cannot be read")
 
 
 def test_todays_daily_says_when_it_opens(server, visit):

@@ -2,10 +2,11 @@
 // A damaged object costs only itself.
 
 import { Problem } from "../problem.js";
-import { UNDECODABLE } from "./decoding.js";
 
 /** @typedef {Record<string, unknown>} Fields */
 
+// What bytes become that are damaged, or in an encoding that the browser does not read.
+const NOT_TEXT = /[\0\ufffd]/;
 const BETWEEN_RECORDS = /[\s,[\]]*/y;
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/gs;
 const STRING_OR_BRACE = new RegExp(`${STRING.source}|["{}]`, "gs");
@@ -33,7 +34,7 @@ export function* scanRecords(text, keys) {
       end = nextRecord(text, start, keys);
       openArrays = 0; // The damage may have taken a closing bracket with it.
     }
-    if (text.slice(start, end).includes(UNDECODABLE)) record = new Problem("file.notText");
+    if (NOT_TEXT.test(text.slice(start, end))) record = new Problem("file.notText");
     yield { line, record };
   }
   if (openArrays > 0) yield { line, record: new Problem("file.openArray") };

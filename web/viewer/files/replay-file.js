@@ -1,7 +1,6 @@
 import { isDuel } from "../../lib/duel/records.js";
 import { parseReplays } from "../../lib/index.js";
 import { Problem } from "../problem.js";
-import { decodeText } from "./decoding.js";
 import { scanRecords } from "./records.js";
 
 /** @import { DuelRecord, ReplayRecord } from "../../lib/index.js" */
@@ -23,16 +22,28 @@ export async function readReplayFile(file) {
   if (file.size > MAX_MEBIBYTES * 2 ** 20) {
     throw new Problem("file.tooLarge", { limit: MAX_MEBIBYTES });
   }
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw new Problem("file.unreadable");
-  });
-  const records = scanRecords(decodeText(new Uint8Array(bytes)), KEYS);
+  const text = await textOf(file);
+  const records = scanRecords(text.replace(/\r\n?/g, "\n"), KEYS);
   const found = Array.from(records, ({ line, record }) => ({
     line,
     replay: record instanceof Problem ? record : replayOf(record),
   }));
   if (!found.length) throw new Problem("file.empty");
   return found;
+}
+
+/**
+ * Not `file.text()`, which knows only UTF-8. This also reads UTF-16 with a byte-order mark.
+ * @param {Blob} file
+ * @returns {Promise<string>}
+ */
+function textOf(file) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Problem("file.unreadable"));
+    reader.readAsText(file);
+  });
 }
 
 /** @param {Fields} record */
