@@ -7,6 +7,7 @@ import { onPreferenceChange } from "../ui/preferences.js";
 import { openSettings } from "../ui/settings-dialog.js";
 import { errorInWords } from "../viewer/sources.js";
 import { Desk } from "./desk.js";
+import { loadSignals } from "./signals.js";
 import { keepToken, takeToken, tokenIn } from "./token.js";
 import { translate } from "./words.js";
 
@@ -14,7 +15,8 @@ const field = byId("token", HTMLInputElement);
 let token = "";
 /** @type {unknown} */
 let refusal;
-const desk = new Desk(new Client({ token: () => token }), askForToken);
+const client = new Client({ token: () => token });
+const desk = new Desk(client, askForToken);
 
 byId("gear").addEventListener("click", () => openSettings());
 byId("sign-in").addEventListener("submit", (event) => {
@@ -41,6 +43,7 @@ function begin() {
 async function signIn(text) {
   token = tokenIn(text);
   try {
+    await loadSignals(client);
     await desk.loadQueue();
   } catch (error) {
     askForToken(error);

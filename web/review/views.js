@@ -4,14 +4,11 @@ import { button, element, playerName } from "../ui/dom.js";
 import { formatNumber, formatTime } from "../ui/i18n.js";
 import { badge, figures, modeInWords, resultOf } from "../viewer/facts.js";
 import { revisionNote, verdictInWords } from "../viewer/facts.js";
+import { signalMeaning, signalName, signalValue } from "./signals.js";
 import { translate } from "./words.js";
 
 /** @import { Case, Decision } from "../lib/index.js" */
 /** @typedef {(runId: string) => void} Open */
-
-const SHARES = ["slow_motion", "advice_agreement"];
-/** @type {Record<string, string | undefined>} */
-const UNITS = { inhuman_speed: " ms", fast_forward: " s" };
 
 /**
  * @param {Case} held
@@ -92,8 +89,8 @@ export function measurements({ run, flags, measurements: values, policy, engineV
       element(
         "tr",
         { class: flags.some((flag) => flag.signal === signal) && "flagged" },
-        element("td", {}, signalName(signal), element("small", {}, known(`meaning.${signal}`, ""))),
-        element("td", { class: "number" }, valueOf(signal, values[signal])),
+        element("td", {}, signalName(signal), element("small", {}, signalMeaning(signal))),
+        element("td", { class: "number" }, signalValue(signal, values[signal])),
       ),
     );
   const versions = { policy, engine: engineVersion, client: run.clientVersion || "–" };
@@ -140,16 +137,11 @@ export function link(label, onClick) {
 
 /**
  * @param {number} rank
- * @param {string} board
+ * @param {string} leaderboard
  */
-function stakeInWords(rank, board) {
+function stakeInWords(rank, leaderboard) {
   if (!rank) return translate("stake.none");
-  return translate(board.endsWith(".chain") ? "stake.chain" : "stake.score", { rank });
-}
-
-/** @param {string} signal */
-function signalName(signal) {
-  return known(`signal.${signal}`, signal);
+  return translate(leaderboard.endsWith(".chain") ? "stake.chain" : "stake.score", { rank });
 }
 
 /**
@@ -159,13 +151,4 @@ function signalName(signal) {
  */
 function known(key, otherwise) {
   return translate(key) === key ? otherwise : translate(key);
-}
-
-/**
- * @param {string} signal
- * @param {number} value
- */
-function valueOf(signal, value) {
-  if (SHARES.includes(signal)) return `${formatNumber(Math.round(100 * value))} %`;
-  return formatNumber(Number(value.toPrecision(3))) + (UNITS[signal] ?? "");
 }

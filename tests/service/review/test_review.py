@@ -1,10 +1,11 @@
 import json
 
+import grpc
 import pytest
 
 from speedbonbon.engine import Key, Mode
 from speedbonbon.engine.computer import Level
-from speedbonbon.replays.fairplay.signals import advice_agreement
+from speedbonbon.replays.fairplay.signals import SIGNALS, advice_agreement
 from speedbonbon.replays.log import Press, decode, encode
 from speedbonbon.replays.verdict import Status
 from speedbonbon.service.access.callers import Role
@@ -12,7 +13,8 @@ from speedbonbon.service.client import Client
 from speedbonbon.service.review import unscreened
 from speedbonbon.service.runs.judging import SCREENED_RANKS
 from speedbonbon.v1.replay_pb2 import Verdict
-from speedbonbon.v1.review_pb2 import Decision
+from speedbonbon.v1.review_pb2 import Decision, ListSignalsRequest
+from speedbonbon.v1.review_pb2_grpc import ReviewServiceStub
 from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, HOUR, at_once, command, refused
 from tests.service.scores import score
@@ -219,3 +221,20 @@ def test_runs_that_ranked_under_the_python_engine_are_screened_later(server, mon
     monkeypatch.undo()
     server.restart().do_chores()
     assert (server.standings(), audit(server)) == ([], [("HOLD", "p")])
+
+
+def test_the_signals_are_listed_with_this_servers_rules(make_server):
+    server = make_server(**{"policy.slow_motion.threshold": "0.5"})
+    with grpc.insecure_channel(server.address) as channel:
+        metadata = [("authorization", f"Bearer {server.token('m', Role.MODERATOR)}")]
+        reply = ReviewServiceStub(channel).ListSignals(ListSignalsRequest(), metadata=metadata)
+    signals = {signal.name: signal for signal in reply.signals}
+    assert list(signals) == list(SIGNALS)
+    slow = signals["slow_motion"]
+    assert (slow.threshold, slow.action, slow.unit, slow.titles["de"]) == (
+        0.5,
+        "hold",
+        "%",
+        "Zeitlupe",
+    )
+    assert not signals["server_clock"].HasField("threshold")

@@ -175,6 +175,10 @@ export class Client {
     await this.call("ReviewService/UnbanPlayer", request);
   }
 
+  listSignals() {
+    return this.call("ReviewService/ListSignals", {}).then(read.listSignalsResponse);
+  }
+
   /** @param {Fields<read.ListDecisionsRequest>} request */
   listDecisions(request = {}) {
     return this.call("ReviewService/ListDecisions", request).then(read.listDecisionsResponse);

@@ -411,6 +411,17 @@ export const getRulesetRequest = field.message({
   id: field.text,
 });
 
+/** @typedef {ReturnType<typeof signal>} Signal */
+export const signal = field.message({
+  name: field.text,
+  titles: field.map(field.text),
+  meanings: field.map(field.text),
+  unit: field.text,
+  threshold: field.optional(field.number),
+  lowIsSuspect: field.flag,
+  action: field.text,
+});
+
 /** @typedef {ReturnType<typeof flag>} Flag */
 export const flag = field.message({
   signal: field.text,
@@ -547,6 +558,15 @@ export const rejudgeRunsResponse = field.message({
   verdicts: field.list(verdict),
   examinedCount: field.number,
   nextPageToken: field.text,
+});
+
+/** @typedef {ReturnType<typeof listSignalsRequest>} ListSignalsRequest */
+export const listSignalsRequest = field.message({
+});
+
+/** @typedef {ReturnType<typeof listSignalsResponse>} ListSignalsResponse */
+export const listSignalsResponse = field.message({
+  signals: field.list(signal),
 });
 
 /** @typedef {ReturnType<typeof listDecisionsRequest>} ListDecisionsRequest */
