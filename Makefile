@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BUILDERS := .venv/.builders
+PACKAGE := .venv/.package
 TOOLS := .venv/.tools
-READY := .venv/.ready
+INSTALL := $(BIN)/pip install --quiet --constraint requirements.txt
 PACKAGES := web/node_modules/.package-lock.json
 KERNEL := engine/speedbonbon/engine/kernel replays/speedbonbon/replays/kernel
 KERNEL_SOURCES := $(foreach kind,c h pxd pxi pyx,$(wildcard $(KERNEL:=/*.$(kind))))
@@ -10,7 +12,7 @@ READERS_OUT ?= web/lib/client
 
 .PHONY: demo test bench catalogue lint lint-web setup proto pins
 
-demo: setup
+demo: $(PACKAGE)
 	$(BIN)/speedbonbon demo --play
 
 test: setup
@@ -36,18 +38,22 @@ lint-web: $(PACKAGES)
 $(PACKAGES): web/package-lock.json
 	npm --prefix web ci --silent --ignore-scripts --no-audit --no-fund
 
-setup: $(READY)
+setup: $(PACKAGE) $(TOOLS)
 
-$(TOOLS): requirements.txt
+$(BUILDERS): requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet -r requirements.txt
+	$(INSTALL) setuptools cython
+	touch $@
+
+$(TOOLS): $(BUILDERS)
+	$(INSTALL) --requirement requirements.txt
 	touch $@
 
 # The old kernel goes first: a failed compile is no error, and must not leave it in use.
-$(READY): $(TOOLS) pyproject.toml setup.py $(KERNEL_SOURCES)
+$(PACKAGE): $(BUILDERS) pyproject.toml setup.py $(KERNEL_SOURCES)
 	rm -f $(KERNEL:=/*.so)
-	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
+	$(INSTALL) --no-build-isolation --editable .
 	@$(BIN)/python -c 'from speedbonbon.replays.verifier import FALLBACK_CAUSE as cause; cause and print("The Python engine will run:", cause)'
 	touch $@
 
