@@ -1,8 +1,10 @@
+import sys
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+import structlog
 from hypothesis import HealthCheck, settings
 
 # The same examples on every run. For a wider search: pytest --hypothesis-profile=thorough
@@ -18,6 +20,8 @@ settings.register_profile(
     "thorough", settings.get_profile("quick"), max_examples=2000, derandomize=False
 )
 settings.load_profile("quick")
+# A server in this process must not log into the output of a command that a test runs meanwhile.
+structlog.configure(logger_factory=structlog.PrintLoggerFactory(sys.__stderr__))
 
 
 @pytest.fixture(scope="session")

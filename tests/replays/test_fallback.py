@@ -62,8 +62,10 @@ def test_an_unknown_name_gives_python_and_lists_the_choices():
 
 def test_without_a_compiler_the_package_builds_and_python_runs(tmp_path):
     source, installed = tmp_path / "source", tmp_path / "installed"
-    for part in ("engine", "replays", "proto", "service"):
-        shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("*.so"))
+    for part in ("engine", "replays", "proto", "service", "web"):
+        shutil.copytree(
+            ROOT / part, source / part, ignore=shutil.ignore_patterns("*.so", "node_modules")
+        )
     for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, source)
     build = [sys.executable, "-c", "from setuptools.build_meta import *; build_wheel('.')"]

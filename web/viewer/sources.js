@@ -26,7 +26,7 @@ export async function fetchReplay(client, runId) {
     // The player of a witnessed daily gets their log, but not the day's pairs.
     const { day } = await client.getRun({ runId });
     const { boards: leaderboards } = await client.listBoards({ day });
-    const opens = leaderboards.find((each) => each.finalTime)?.finalTime ?? undefined;
+    const opens = leaderboards.find((each) => each.day)?.finalTime ?? undefined;
     throw new Problem("opensAt", {}, opens);
   }
   return { ...record, ruleset: await client.getRuleset({ id: record.ruleset }) };

@@ -31,7 +31,8 @@ def test_shopping_is_starts_for_each_run_played():
     assert seed_shopping(started=4, played=0) is None
 
 
-def test_the_default_policy_keeps_the_id_that_stored_verdicts_have():
+def test_the_default_policy_has_the_id_that_stored_verdicts_have():
+    """A new signal or default rightly changes it. Nothing else may."""
     assert Policy().fingerprint() == "1-406a2dac"
 
 

@@ -123,8 +123,8 @@ class LeaderboardService:
         if board.kind.period is DAY:
             message.day = board.span.label
         if board.kind.ends:
-            schedule = self._schedule
-            message.close_time.FromMilliseconds(schedule.calendar.end_ms(board.span.last))
-            message.final_time.FromMilliseconds(schedule.final_ms(board.span.last))
-            message.final = schedule.is_final(board.span.last)
+            schedule, last, modes = self._schedule, board.span.last, board.kind.modes
+            message.close_time.FromMilliseconds(schedule.calendar.end_ms(last))
+            message.final_time.FromMilliseconds(max(schedule.final_ms(last, m) for m in modes))
+            message.final = all(schedule.is_final(last, mode) for mode in modes)
         return message

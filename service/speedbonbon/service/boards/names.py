@@ -1,5 +1,6 @@
 """One board, and what its name says."""
 
+import contextlib
 import re
 from datetime import date
 from functools import lru_cache
@@ -51,8 +52,9 @@ def parse_board(name: str) -> Board:
         measures = "|".join(kind.measures)
         pattern = rf"{kind.modes[0]}\.(?P<ruleset>[^.]*){label}\.(?P<measure>{measures})"
         if found := re.fullmatch(pattern, name):
-            day = period.day_in(found["label"]) if period.day_in else date.min
-            return Board(kind, found["ruleset"], period.span_of(day), Measure(found["measure"]))
+            with contextlib.suppress(ValueError, OverflowError):
+                day = period.day_in(found["label"]) if period.day_in else date.min
+                return Board(kind, found["ruleset"], period.span_of(day), Measure(found["measure"]))
     raise InvalidArgument(
         "BAD_BOARD_NAME",
         f"{quoted(name)} is not a board's name, such as endless.classic-1.score, "

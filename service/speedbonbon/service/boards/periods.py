@@ -21,7 +21,7 @@ class Period(NamedTuple):
     pattern: str
     """A regular expression for its labels."""
     day_in: Callable[[str], date] | None
-    """Reads a label. None if there is only one span, which never ends."""
+    """Reads a label, or raises `ValueError`. None if there is only one span, which never ends."""
 
 
 ALL_TIME = Period(lambda _: Span("", date.min, date.max), "", None)

@@ -4,6 +4,7 @@ import itertools
 from datetime import date
 
 from speedbonbon.engine.ruleset import Mode
+from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.service.base.clock import DAY_MS, HOUR_MS
 from speedbonbon.service.base.days import Calendar
 from speedbonbon.service.ledger.facts import Start, StoredRun
@@ -43,8 +44,10 @@ class Schedule:
         due = self._ledger.state.open_runs.due(self._ledger.now().wall_ms)
         return list(itertools.islice(filter(self.has_expired, due), limit))
 
-    def final_ms(self, day: date) -> int:
-        """No daily of this day expires later."""
+    def final_ms(self, day: date, mode: AnyMode = Mode.DAILY) -> int:
+        """No run of this mode and day expires later."""
+        if mode is not Mode.DAILY:
+            return self._extended(self.calendar.start_ms(day), self.calendar.end_ms(day) + DAY_MS)
         due_ms = self.calendar.end_ms(day) + _DAILY_GRACE_MS
         opened = self._ledger.state.first_uses.days.get(day)
         if opened is None:
@@ -52,8 +55,8 @@ class Schedule:
         # The two differ if the time zone was changed during the day.
         return self._extended(opened.opened_ms, max(due_ms, opened.due_ms))
 
-    def is_final(self, day: date) -> bool:
-        return self._ledger.now().wall_ms >= self.final_ms(day)
+    def is_final(self, day: date, mode: AnyMode = Mode.DAILY) -> bool:
+        return self._ledger.now().wall_ms >= self.final_ms(day, mode)
 
     def is_secret(self, mode: Mode, day: date) -> bool:
         """A daily's seed or log would give its pairs to those who have yet to play."""

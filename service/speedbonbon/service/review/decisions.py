@@ -113,3 +113,4 @@ class Decisions:
         check_size("note", decision.note, _MAX_NOTE_BYTES)
         if await self._screening.before(decision):
             await self._commands.decide(decision)
+            await self._projections.current()  # A submit looks at them without waiting.
