@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 
+# Debian puts HAProxy and PgBouncer where only root looks.
+os.environ["PATH"] += f"{os.pathsep}/usr/sbin"
+
 
 def require(is_there: bool, what: str) -> None:
     if is_there:

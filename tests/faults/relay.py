@@ -1,4 +1,4 @@
-"""A TCP relay on loopback: spreads connections over servers, and can cut them."""
+"""A TCP relay on loopback: spreads connections over servers, and can cut or silence them."""
 
 import asyncio
 import contextlib
@@ -13,6 +13,8 @@ class Relay:
         self.cuts = 0
         self.cut_reply_if = lambda request: False
         """The request reaches the server, but the connection ends in place of the reply."""
+        self._passing = asyncio.Event()
+        self._passing.set()
 
     def __enter__(self):
         self._server = wait_for(asyncio.start_server(self._relay, "127.0.0.1", 0))
@@ -22,12 +24,27 @@ class Relay:
     def __exit__(self, *_):
         self._server.get_loop().call_soon_threadsafe(self._server.close)
 
+    @contextlib.contextmanager
+    def silent(self):
+        """As a broken network: nothing arrives, not even the end of a connection."""
+        soon = self._server.get_loop().call_soon_threadsafe
+        soon(self._passing.clear)
+        try:
+            yield
+        finally:
+            soon(self._passing.set)
+
+    async def _read(self, stream):
+        data = await stream.read(2**16)
+        await self._passing.wait()
+        return data
+
     async def _relay(self, from_client, to_client):
         is_doomed = False
 
         async def requests():
             nonlocal is_doomed
-            while data := await from_client.read(2**16):
+            while data := await self._read(from_client):
                 is_doomed |= self.cut_reply_if(data)
                 to_server.write(data)
             to_server.close()
@@ -36,7 +53,7 @@ class Relay:
             from_server, to_server = await asyncio.open_connection("127.0.0.1", next(self._ports))
             with contextlib.closing(to_server):
                 forwarding = asyncio.create_task(requests())
-                while (data := await from_server.read(2**16)) and not is_doomed:
+                while (data := await self._read(from_server)) and not is_doomed:
                     to_client.write(data)
                 self.cuts += is_doomed
                 forwarding.cancel()

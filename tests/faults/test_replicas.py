@@ -4,12 +4,17 @@ import shutil
 from random import Random
 from types import SimpleNamespace
 
+import pytest
+
+from speedbonbon.engine import Mode
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.cli.child_server import ChildServer
+from speedbonbon.v1.run_pb2 import Run
 from tests.faults.crowd import Crowd, eventually, fixed_ports, is_ready
 from tests.faults.relay import Relay
 from tests.faults.test_kills import archived, kill
-from tests.postgres import Postgres
+from tests.postgres import Postgres, at_port, pgbouncer
+from tests.service.harness import metric
 
 ROUNDS = int(os.environ.get("KILLS", "3"))
 
@@ -25,7 +30,7 @@ def test_three_replicas_survive_kills_restarts_of_postgres_and_cut_commits(tmp_p
     with contextlib.ExitStack() as stack:
         postgres = stack.enter_context(Postgres())
         to_postgres = stack.enter_context(Relay([postgres.port]))
-        url = postgres.new_database().replace(f":{postgres.port}/", f":{to_postgres.port}/")
+        url = at_port(postgres.new_database(), to_postgres.port)
         shared = {"ledger": url, "secrets": tmp_path, "archive": tmp_path / "archive"}
 
         def start(number):
@@ -61,3 +66,30 @@ def test_three_replicas_survive_kills_restarts_of_postgres_and_cut_commits(tmp_p
         run_ids = sorted((verdict.run_id,) for verdict in crowd.verdicts.values())
         eventually(lambda: archived(tmp_path) == run_ids)
         print(f"{ROUNDS} kills, {to_postgres.cuts} commits cut, {len(run_ids)} runs")
+
+
+def leads(replica):
+    return metric(replica.admin, "speedbonbon_leader") == 1
+
+
+@pytest.mark.parametrize("is_pooled", [False, True], ids=["direct", "pgbouncer"])
+def test_a_leader_that_is_cut_off_steps_down_before_another_leads(postgres, tmp_path, is_pooled):
+    with contextlib.ExitStack() as stack:
+        port = stack.enter_context(pgbouncer(postgres)) if is_pooled else postgres.port
+        network, url = stack.enter_context(Relay([port])), postgres.new_database()
+
+        def start(name, port):
+            settings = {"ledger": at_port(url, port), "secrets": tmp_path}
+            return stack.enter_context(ChildServer(tmp_path / name, settings=settings))
+
+        cut, other = start("cut", network.port), start("other", port)
+        assert (leads(cut), leads(other)) == (True, False)
+        with network.silent():
+            eventually(lambda: leads(other))
+            assert (leads(cut), is_ready(cut)) == (False, False)
+            with other.client("p") as player:
+                run = player.start_run(Mode.ENDLESS)
+        eventually(lambda: is_ready(cut))
+        assert (leads(cut), leads(other)) == (False, True)
+        with cut.client("p") as player:
+            assert player.get_run(run.run_id).state == Run.OPEN

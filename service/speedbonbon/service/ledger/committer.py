@@ -29,8 +29,8 @@ class Command(NamedTuple):
     """The latest change that it has reckoned with."""
 
 
-Write = Callable[[Sequence[Command]], Awaitable[Sequence[bool] | None]]
-"""Tells whether each command was stored, or gives None if that is unknown."""
+Write = Callable[[Sequence[Command]], Awaitable[Sequence[bool | None] | None]]
+"""Tells whether each command was stored. None, for one or for all, is a failure."""
 
 
 class Committer:
@@ -80,8 +80,11 @@ class Committer:
         return done
 
     async def commit_alone(self, fact: Fact, seen: int) -> bool:
-        """Within `alone`. False if it was not stored, or if that is unknown."""
-        return await self._write([Command(_EVERYTHING, [(fact, None)], seen)]) == [True]
+        """Within `alone`. False if another replica was quicker."""
+        [is_stored] = await self._write([Command(_EVERYTHING, [(fact, None)], seen)]) or [None]
+        if is_stored is None:
+            raise store_unavailable()
+        return is_stored
 
     def _released(self, key: Hashable) -> "asyncio.Future[None]":
         released = asyncio.get_running_loop().create_future()
@@ -100,9 +103,11 @@ class Committer:
             group, self._queue = self._queue, []
             self._last_group_size = len(group)
             stored = await self._write([command for command, _ in group])
-            for index, (command, done) in enumerate(group):
-                if stored is not None and not done.cancelled():
-                    done.set_result(stored[index])
+            for (command, done), is_stored in zip(
+                group, stored or [None] * len(group), strict=True
+            ):
+                if is_stored is not None and not done.cancelled():
+                    done.set_result(is_stored)
                 elif not done.cancelled():
                     done.set_exception(store_unavailable())
                 self._release(command.key)

@@ -50,8 +50,10 @@ class Ledger(Protocol):
     """Replaced after a failed write, so keep no reference to it."""
     committer: Committer
     healthy: bool
-    leads: bool
-    """Whether this process does the work that must happen once."""
+
+    @property
+    def leads(self) -> bool:
+        """Whether this process does the work that must happen once."""
 
     @property
     def find(self) -> Lookups: ...

@@ -34,12 +34,15 @@ class BaseLedger(ABC):
         self.state = LiveState()
         self.committer = Committer(self._write_group, lambda: self.healthy)
         self.healthy = False
-        self.leads = True
         self.needs_restart: str | None = None
         self.find: FileLookups = FileLookups(self, database)
         metrics.queue_depth.labels("commits").set_function(self.committer.depth)
         metrics.open_runs.set_function(lambda: len(self.state.open_runs))
         metrics.leader.set_function(lambda: self.leads)
+
+    @property
+    def leads(self) -> bool:
+        return True
 
     @abstractmethod
     def now(self) -> Instant: ...
@@ -58,7 +61,7 @@ class BaseLedger(ABC):
     async def refresh(self) -> None: ...
 
     @abstractmethod
-    async def _write_group(self, group: Sequence[Command]) -> Sequence[bool] | None:
+    async def _write_group(self, group: Sequence[Command]) -> Sequence[bool | None] | None:
         """Whether each was stored or has lost a race. None if that is not known."""
 
     def player_key(self, player_id: str) -> int:

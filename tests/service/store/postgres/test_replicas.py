@@ -15,54 +15,20 @@ from speedbonbon.v1.replay_pb2 import Verdict
 from speedbonbon.v1.run_pb2 import Run
 from tests.faults.crowd import eventually
 from tests.formats.make import answers, play_a_history
-from tests.postgres import move_with, sql
+from tests.postgres import sql
 from tests.replays.duels.matches import match
 from tests.service.harness import (
     DAY,
     HOUR,
     LADDER,
     MINUTE,
-    MovedClock,
     Server,
     at_once,
     refused,
     wait_for,
 )
 from tests.service.runs.test_witnessed import Script
-
-
-class SkewedClock:
-    """A replica's own clock: it runs with the ledger's, but shows another time."""
-
-    def __init__(self, clock, skew_ms):
-        self._clock, self._skew_ms = clock, skew_ms
-        self.advance, self.reboot = clock.advance, lambda: None
-
-    def now(self):
-        now = self._clock.now()
-        return type(now)(now.wall_ms + self._skew_ms, now.steady_ms + 7 * self._skew_ms, now.boot)
-
-
-class Cluster:
-    def __init__(self, url, folder):
-        self.url, self.folder, self.clock, self.replicas = url, folder, MovedClock(), []
-        move_with(url, self.clock)
-
-    def add(self, **settings):
-        number = len(self.replicas)
-        shared = {"secrets": f"{self.folder}/secrets", "archive": f"{self.folder}/archive"}
-        replica = Server(self.folder / f"replica-{number}", ledger=self.url, **shared | settings)
-        replica.clock = SkewedClock(self.clock, (0, HOUR, -HOUR)[number % 3])
-        self.replicas.append(replica)
-        return replica.start()
-
-
-@pytest.fixture
-def cluster(postgres, tmp_path):
-    cluster = Cluster(postgres.new_database(), tmp_path)
-    yield cluster
-    for replica in cluster.replicas:
-        replica.stop()
+from tests.service.store.postgres.cluster import SkewedClock
 
 
 @pytest.fixture
@@ -280,3 +246,17 @@ def test_migrate_moves_a_store_whole_with_its_cursors(cluster, tmp_path):
     other.play()
     other.stop()
     assert "already holds a ledger" in migrate(other.data).output
+
+
+def test_a_replica_that_is_ready_again_has_no_dead_connection_left(cluster):
+    replica = cluster.add()
+    replica.play()
+    sql(
+        cluster.url,
+        "SELECT pg_terminate_backend(pid, 60000) FROM pg_stat_activity "
+        "WHERE application_name = 'speedbonbon' AND datname = current_database()",
+    )
+    with pytest.raises(Unavailable):
+        replica.do_chores()
+    replica.do_chores()
+    assert replica.play().standing == Run.RANKED

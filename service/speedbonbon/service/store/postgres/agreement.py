@@ -8,7 +8,8 @@ from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.service.base.errors import StartupError
 from speedbonbon.service.ledger.facts import RulesetUsed
 from speedbonbon.service.ledger.first_uses import FirstUses, definition_of
-from speedbonbon.service.store.postgres.link import Connection, agree
+from speedbonbon.service.store.postgres.link import agree
+from speedbonbon.service.store.postgres.session import Connection
 
 _WORDS = {
     "daily_secret": (

@@ -3,6 +3,9 @@
 A replica follows all facts into its own file, and checks each command against that copy as a
 single server would. PostgreSQL stores the command only if the copy had missed nothing that matters
 to it; otherwise the replica catches up and the command is made again.
+
+Every answer comes from the copy, and the copy takes only facts that are durable. So a retry,
+another replica and the feed cannot tell of a fact that a failover would lose.
 """
 
 import asyncio
@@ -28,11 +31,15 @@ from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table, retention
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database, Work
-from speedbonbon.service.store.postgres import link, statements
+from speedbonbon.service.store.postgres import link, session, statements
 from speedbonbon.service.store.postgres.agreement import check_agreement
+from speedbonbon.service.store.postgres.lease import Lease
 from speedbonbon.service.store.postgres.ledger_clock import LedgerClock
 from speedbonbon.service.store.postgres.mirror import prepare_mirror
 from speedbonbon.service.store.schema import write_meta
+
+_BEAT_S = 5
+"""A beat that took longer would pass off the time that it waited as time in service."""
 
 log = structlog.get_logger()
 
@@ -47,14 +54,16 @@ class PostgresLedger(BaseLedger):
         clock: Clock,
         metrics: Metrics,
     ) -> None:
-        link.check_url(url)
+        session.check_url(url)
         calendar = Calendar(settings.time_zone)
         super().__init__(database, calendar, metrics)
-        self.leads = False
         self._url, self._time_zone, self._daily_secret = url, settings.time_zone, daily_secret
         self._rulesets: Mapping[str, Ruleset] = {}
         self._clock = LedgerClock(clock)
-        self._reading, self._writing, self._beating = (link.Link(url) for _ in range(3))
+        self._reading, self._writing = link.Link(url, self._fail), link.Link(url)
+        self._beating = link.Link(url, self._fail, _BEAT_S)
+        self._lease = Lease(self._beating, self._clock.local_ms)
+        self._has_been_out = True
         self._epoch = ""
         self._file_failed = False
         self._pulling = asyncio.Lock()
@@ -62,13 +71,17 @@ class PostgresLedger(BaseLedger):
         self._complete_at_s = time.monotonic()
         metrics.replica_lag.set_function(lambda: time.monotonic() - self._complete_at_s)
 
+    @property
+    def leads(self) -> bool:
+        return self.healthy and self._lease.is_ours
+
     def now(self) -> Instant:
         return self._clock.now()
 
     async def open(self, rulesets: Mapping[str, Ruleset]) -> None:
         self._rulesets = rulesets
         try:
-            async with await link.connect(self._url) as connection, connection.transaction():
+            async with session.first_transaction(self._url) as connection:
                 await link.migrate(connection)
                 await check_agreement(connection, self._daily_secret, self._time_zone, rulesets)
                 meta = await link.agree(connection, {"player_salt": secrets.token_hex(16)})
@@ -86,13 +99,14 @@ class PostgresLedger(BaseLedger):
         async with self.committer.alone(), self._pulling:
             if self.healthy:
                 with contextlib.suppress(Unavailable):
-                    await statements.beat(self._beating, is_back=False)
-            self.healthy = self.leads = False
+                    await statements.beat(self._beating, is_back=self._has_been_out)
+                    await self._lease.hand_on()
+            self.healthy = False
             for each in (self._reading, self._writing, self._beating):
                 await each.close()
 
     async def keep_alive(self) -> None:
-        was_healthy = self.healthy
+        has_led = self.leads
         try:
             if self._file_failed:
                 await self._database.reopen()
@@ -100,17 +114,20 @@ class PostgresLedger(BaseLedger):
             if self.needs_restart:
                 raise store_unavailable()
             await self.refresh()  # First, so that a step of the clock is known as such.
-            leads = await statements.beat(self._beating, is_back=not was_healthy)
+            is_back, self._has_been_out = self._has_been_out, False
+            await statements.beat(self._beating, is_back=is_back)
+            await self._lease.renew_or_take()
             await self.refresh()
             await self._note_open_floor()
         except Unavailable:
-            self.leads = False
-            await self._beating.close()  # Which hands the lead on.
             self._fail()
+            await self._beating.close()
+            # They may be dead too, or lead to a server that is no longer the primary.
+            self._reading.is_suspect = self._writing.is_suspect = True
             raise
-        if leads and not self.leads:
+        self.healthy, self.state.outages.down_since_ms = True, None
+        if self.leads and not has_led:
             log.info("leading")
-        self.leads, self.healthy, self.state.outages.down_since_ms = leads, True, None
 
     async def refresh(self) -> None:
         # A pull that is under way may have begun too early, so callers share the next one.
@@ -122,7 +139,7 @@ class PostgresLedger(BaseLedger):
         await statements.drop(self._writing, dropped)
         await super()._drop(dropped)
 
-    async def _write_group(self, group: Sequence[Command]) -> Sequence[bool] | None:
+    async def _write_group(self, group: Sequence[Command]) -> Sequence[bool | None] | None:
         if not self.healthy:
             return None
         try:
@@ -131,9 +148,7 @@ class PostgresLedger(BaseLedger):
                 find = partial(retention.facts_of_player, player_key=erasure.player_key)
                 doomed = await self._database.read(find)
             began = time.perf_counter()
-            stored = await statements.commit(
-                self._writing, self._epoch, self.state.salt, group, doomed
-            )
+            stored = await self._commit(group, doomed)
             self._metrics.commit_seconds.observe(time.perf_counter() - began)
             for command in itertools.compress(group, stored):
                 for fact, _ in command.facts:
@@ -146,6 +161,20 @@ class PostgresLedger(BaseLedger):
                 log.exception("commit failed")
             return None
         return stored
+
+    async def _commit(self, group: Sequence[Command], doomed: list[int]) -> Sequence[bool | None]:
+        """A command that cannot be stored is found by halving, so that it fails alone."""
+        try:
+            return await statements.commit(
+                self._writing, self._epoch, self.state.salt, group, doomed
+            )
+        except statements.Unstorable as error:
+            if half := len(group) // 2:
+                first = await self._commit(group[:half], doomed)
+                return [*first, *await self._commit(group[half:], doomed)]
+            self._metrics.store_failures.inc()
+            log.error("command cannot be stored", cause=str(error))
+            return [None]
 
     async def _pull_next(self) -> None:
         async with self._pulling:
@@ -209,6 +238,10 @@ class PostgresLedger(BaseLedger):
         except Unavailable:
             self._file_failed = True
             raise
+
+    def _fail(self) -> None:
+        self._has_been_out = True
+        super()._fail()
 
     def _give_up(self, cause: str) -> None:
         log.error("restart needed", cause=cause)

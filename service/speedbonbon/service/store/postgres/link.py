@@ -2,72 +2,59 @@
 
 import asyncio
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from typing import Any
 
 import psycopg
 import structlog
-from psycopg.conninfo import conninfo_to_dict
 
 from speedbonbon.service.base.errors import StartupError, store_unavailable
+from speedbonbon.service.store.postgres.session import Connection, confirmed, connect, within
 
-Connection = psycopg.AsyncConnection[tuple[Any, ...]]
-
-MIGRATION_LOCK, LEADER_LOCK = 0x5B0_0001, 0x5B0_0002
-_SCHEMA_VERSION = 2
+MIGRATION_LOCK = 0x5B0_0001
+_SCHEMA_VERSION = 3
 _STATEMENT_S = 20
-_DEFAULTS = {"connect_timeout": 5, "application_name": "speedbonbon"}
-# A replica that is cut off must lose the lead within seconds, and a commit must be durable.
-_SESSION = """
-    SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2; SET tcp_keepalives_count = 3;
-    SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off'
-"""
+_SILENCE_S = 3
 
 log = structlog.get_logger()
-
-
-def check_url(url: str) -> None:
-    try:
-        conninfo_to_dict(url)
-    except psycopg.Error:
-        # The library's message would repeat the password.
-        raise StartupError("`ledger` must be a URL such as postgresql://user@host/db.") from None
-
-
-async def connect(url: str) -> Connection:
-    options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(url)
-    connection = await psycopg.AsyncConnection.connect(autocommit=True, **options)
-    await connection.execute(_SESSION)
-    return connection
 
 
 class Link:
     """One connection. After a failure, the next query makes a new one."""
 
-    def __init__(self, url: str) -> None:
-        self._url = url
+    def __init__(
+        self, url: str, on_silence: Callable[[], None] = lambda: None, limit_s: float | None = None
+    ) -> None:
+        """`on_silence` is called when a query is overdue, long before it can be given up."""
+        self._url, self._on_silence, self._limit_s = url, on_silence, limit_s
         self._connection: Connection | None = None
         self._in_use = asyncio.Lock()
+        self.is_suspect = False
+        """Set it to have the next query connect afresh."""
 
     async def query(self, text: str, *parameters: object) -> Sequence[tuple[Any, ...]]:
         """If this raises `Unavailable`, the statement may or may not have taken effect."""
         async with self._in_use:
+            alarm = asyncio.get_running_loop().call_later(_SILENCE_S, self._on_silence)
             try:
-                async with asyncio.timeout(_STATEMENT_S):
-                    self._connection = self._connection or await connect(self._url)
-                    cursor = await self._connection.execute(text, parameters, binary=True)
-                    return await cursor.fetchall() if cursor.rownumber is not None else []
-            except (psycopg.Error, TimeoutError) as error:
+                if self.is_suspect:
+                    await self.close()
+                self._connection = connection = self._connection or await connect(self._url)
+                with confirmed(connection):
+                    async with within(self._limit_s or _STATEMENT_S):
+                        cursor = await connection.execute(text, parameters, binary=True)
+                return await cursor.fetchall() if cursor.rownumber is not None else []
+            except psycopg.Error as error:
                 await self.close()
                 # Only the first line: the rest may quote a row, and with it a seed.
-                cause = str(error).partition("\n")[0] or "it did not answer in time"
-                log.error("PostgreSQL failed", cause=cause)
+                log.error("PostgreSQL failed", cause=str(error).partition("\n")[0])
                 raise store_unavailable() from error
+            finally:
+                alarm.cancel()
 
     async def close(self) -> None:
-        connection, self._connection = self._connection, None
+        connection, self._connection, self.is_suspect = self._connection, None, False
         if connection is not None:
             await connection.close()
 

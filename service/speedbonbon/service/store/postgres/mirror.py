@@ -11,8 +11,8 @@ from speedbonbon.service.base.errors import StartupError
 from speedbonbon.service.store import projection_queries
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.fact_table import Row, head_of
-from speedbonbon.service.store.postgres import link
-from speedbonbon.service.store.postgres.statements import head_and_epoch
+from speedbonbon.service.store.postgres import link, session
+from speedbonbon.service.store.postgres.statements import CONFIRM, ascii_json, head_and_epoch
 from speedbonbon.service.store.schema import read_meta, write_meta
 
 _ROWS_AT_ONCE = 4096
@@ -53,13 +53,13 @@ def _empty(connection: DuckDBPyConnection, epoch: str, salt: str) -> None:
 
 
 async def move_into_postgres(
-    database: Database, url: str, check: Callable[[link.Connection], Awaitable[None]]
+    database: Database, url: str, check: Callable[[session.Connection], Awaitable[None]]
 ) -> int:
     """Copy all facts in one transaction, and make the file a replica's. Return their number."""
-    link.check_url(url)
+    session.check_url(url)
     meta, head = await database.read(read_meta), await database.read(head_of)
     try:
-        async with await link.connect(url) as connection, connection.transaction():
+        async with session.first_transaction(url) as connection:
             await link.migrate(connection)
             await connection.execute("LOCK speedbonbon.head")
             ledger_head, epoch = await head_and_epoch(connection)
@@ -69,6 +69,7 @@ async def move_into_postgres(
                     raise StartupError("PostgreSQL already holds a ledger. Give an empty database.")
                 await _copy(database, connection, meta, head)
             await check(connection)
+            await connection.execute(CONFIRM)  # An earlier try may not have reached the standby.
             cursor = await connection.execute("SELECT count(*) FROM speedbonbon.facts")
             [(count,)] = await cursor.fetchall()
     except psycopg.Error as error:
@@ -78,12 +79,12 @@ async def move_into_postgres(
 
 
 async def _copy(
-    database: Database, connection: link.Connection, meta: dict[str, str], head: int
+    database: Database, connection: session.Connection, meta: dict[str, str], head: int
 ) -> None:
     async with connection.cursor().copy(f"COPY speedbonbon.facts ({_COLUMNS}) FROM STDIN") as copy:
         for after in range(0, head, _ROWS_AT_ONCE):
-            for row in await database.read(partial(_rows_after, seq=after)):
-                await copy.write_row(row)
+            for *keys, body, moves in await database.read(partial(_rows_after, seq=after)):
+                await copy.write_row((*keys, ascii_json(body), moves))
     await connection.execute(
         "UPDATE speedbonbon.head SET seq = %s, epoch = %s, alive_ms = %s",
         [head, meta["epoch"], int(meta["alive_ms"]) if "alive_ms" in meta else None],

@@ -1,19 +1,36 @@
 """What a replica asks of PostgreSQL. Each is one round trip and one transaction."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import psycopg
+
+from speedbonbon.service.base.errors import Unavailable
 from speedbonbon.service.ledger.committer import Command
-from speedbonbon.service.ledger.facts import Outage
+from speedbonbon.service.ledger.facts import Fact, Outage
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store.postgres.claims import rested_on_by, touched_by
-from speedbonbon.service.store.postgres.link import LEADER_LOCK, Connection, Link
+from speedbonbon.service.store.postgres.link import Link
+from speedbonbon.service.store.postgres.session import Connection
 from speedbonbon.service.store.retention import Dropped
 
 _FACTS_AT_ONCE = 4096
 _LOG_BYTES_AT_ONCE = 16 * 2**20
 _QUIET_MS = 3000
 """Replicas beat every second, so a longer silence means that none was serving."""
+_BAD_DATA = (psycopg.DataError, psycopg.IntegrityError, psycopg.errors.ProgramLimitExceeded)
+
+CONFIRM = "SELECT true FROM speedbonbon.meta WHERE key = 'schema_version' FOR KEY SHARE"
+"""A commit can be seen although no standby has it, if its wait was cancelled or PostgreSQL crashed.
+
+Locking a row writes to the WAL. So this transaction waits until the standby has all that it saw.
+The lock is one that keeps nobody else waiting.
+"""
+
+
+class Unstorable(Exception):
+    """Nothing was stored, and the cause lies in what some command holds."""
 
 
 class News(NamedTuple):
@@ -32,11 +49,13 @@ async def head_and_epoch(connection: Connection) -> tuple[int, str]:
 
 
 async def news(link: Link, after: int) -> News:
-    """The head and the next facts, as of one moment."""
+    """The head and the next facts, as of one moment. They are durable when this returns."""
     rows = await link.query(
         f"""
         WITH state AS MATERIALIZED (
             SELECT seq, epoch, era, speedbonbon.now_ms() FROM speedbonbon.head
+            WHERE CASE WHEN seq > %s AND current_setting('synchronous_standby_names') <> ''
+                THEN ({CONFIRM}) ELSE true END
         )
         SELECT state.*, next.seq, kind, run_id::text, player_key, request_key, body, log
         FROM state LEFT JOIN (
@@ -47,6 +66,7 @@ async def news(link: Link, after: int) -> News:
         ) next ON coalesce(before, 0) < {_LOG_BYTES_AT_ONCE}
         ORDER BY next.seq
         """,
+        after,
         after,
     )
     head, epoch, era, now_ms = rows[0][:4]
@@ -61,36 +81,42 @@ async def commit(
     for number, command in enumerate(group, 1):
         keys = []
         for fact, log in command.facts:
-            _, *cells = fact_table.row_of(0, fact, log, salt)
+            cells = _cells_of(fact, log, salt)
             keys += rested_on_by(fact, player_key := cells[2])
             rows.append((number, *cells, _array(touched_by(fact, player_key))))
         rests_on.append(_array(keys))
-    [(refused,)] = await link.query(
-        """
-        SELECT speedbonbon.commit_group(
-            %s, %b::bigint[], %b::text[], %b::int[], %b::smallint[], %b::text[]::uuid[],
-            %s::bigint[], %s::bigint[], %b::text[], %b::bytea[], %b::text[], %s::bigint[]
+    try:
+        [(refused,)] = await link.query(
+            """
+            SELECT speedbonbon.commit_group(
+                %s, %b::bigint[], %b::text[], %b::int[], %b::smallint[], %b::text[]::uuid[],
+                %s::bigint[], %s::bigint[], %b::text[], %b::bytea[], %b::text[], %s::bigint[]
+            )
+            """,
+            epoch,
+            [command.seen for command in group],
+            rests_on,
+            *(_typed(column) for column in zip(*rows, strict=True)),
+            doomed,
         )
-        """,
-        epoch,
-        [command.seen for command in group],
-        rests_on,
-        *(_typed(column) for column in zip(*rows, strict=True)),
-        doomed,
-    )
+    except Unavailable as error:
+        if isinstance(error.__cause__, _BAD_DATA):
+            raise Unstorable(type(error.__cause__).__name__) from None
+        raise
     return [number not in refused for number in range(1, len(group) + 1)]
 
 
-async def beat(link: Link, *, is_back: bool) -> bool:
-    """Note that we are alive, and tell whether we lead. The lead ends with this connection."""
-    [(_, leads)] = await link.query(
-        "SELECT speedbonbon.beat(%s, %s::smallint, %s::bigint), pg_try_advisory_lock(%s)",
+async def beat(link: Link, *, is_back: bool) -> None:
+    """Note that we are alive."""
+    if is_back:
+        # A beat that waits for the standby in vain stays committed, and would hide the downtime.
+        await link.query(CONFIRM)
+    await link.query(
+        "SELECT speedbonbon.beat(%s, %s::smallint, %s::bigint)",
         is_back,
         fact_table.KINDS[Outage],
         _QUIET_MS,
-        LEADER_LOCK,
     )
-    return bool(leads)
 
 
 async def end_era(link: Link, era: int, now_ms: int, step_ms: int) -> None:
@@ -118,6 +144,19 @@ async def drop(link: Link, dropped: Dropped) -> None:
             dropped.whole,
             dropped.logs,
         )
+
+
+def ascii_json(body: str) -> str:
+    """The same value, in a form that a database of any encoding can hold."""
+    return body if body.isascii() else json.dumps(json.loads(body), separators=(",", ":"))
+
+
+def _cells_of(fact: Fact, log: bytes | None, salt: bytes) -> fact_table.Row:
+    try:
+        _, *keys, body, _ = fact_table.row_of(0, fact, log, salt)
+    except (ValueError, TypeError, OverflowError) as error:
+        raise Unstorable(type(error).__name__) from None
+    return (*keys, ascii_json(body), log)
 
 
 def _array(numbers: list[int]) -> str:

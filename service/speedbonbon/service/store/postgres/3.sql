@@ -1,0 +1,7 @@
+-- One row. `holder` leads, and counts up `turn` to show that it is alive.
+CREATE TABLE IF NOT EXISTS speedbonbon.lease (
+    single boolean PRIMARY KEY DEFAULT true CHECK (single),
+    holder text,
+    turn bigint NOT NULL DEFAULT 0
+);
+INSERT INTO speedbonbon.lease DEFAULT VALUES ON CONFLICT DO NOTHING;
