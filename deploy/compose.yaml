@@ -28,6 +28,8 @@ x-replica: &replica
     SPEEDBONBON_LEDGER: postgresql://speedbonbon@postgres/speedbonbon
     SPEEDBONBON_SECRETS: /var/lib/speedbonbon-shared/secrets
     SPEEDBONBON_ARCHIVE: /var/lib/speedbonbon-shared/archive
+    # The balancer, at whichever private address it gets. No replica's port is published.
+    SPEEDBONBON_TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16,fc00::/7
     PGPASSWORD: ${POSTGRES_PASSWORD:-}
   mem_limit: 3g
   stop_grace_period: 60s

@@ -1,5 +1,6 @@
 """Each way to deploy is valid, and gives the service settings that suit it."""
 
+import contextlib
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import tomllib
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 
 import pytest
@@ -16,6 +18,8 @@ from speedbonbon.service.base.config import Settings, load_settings, split_addre
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.cli.main import main
 from tests.deploy.files import DEPLOY, PROMETHEUS, ROOT, SETTINGS, read_yaml, run
+from tests.postgres import free_port
+from tests.service.harness import Server
 
 DOCKERFILE = (DEPLOY / "Dockerfile").read_text()
 IMAGE_ENVIRONMENT = dict(re.findall(r"^ENV (\w+)=(\S+)$", DOCKERFILE, re.MULTILINE))
@@ -32,6 +36,10 @@ def check(settings: Settings, volumes: list[str], stop_seconds: int) -> None:
 
 def port(address: str) -> int:
     return split_address(address)[1]
+
+
+def trusts(settings: Settings, proxy: str) -> bool:
+    return any(ip_address(proxy) in ip_network(trusted) for trusted in settings.trusted_proxies)
 
 
 def seconds_in(duration: str) -> int:
@@ -75,6 +83,21 @@ def test_the_image_gets_the_files_that_it_copies():
     assert f"COPY {SETTINGS.relative_to(ROOT)} {IMAGE_SETTINGS}\n" in DOCKERFILE
 
 
+def test_the_images_probe_asks_the_server_and_no_proxy(tmp_path):
+    def probe():
+        proxy = f"http://127.0.0.1:{free_port()}"
+        return subprocess.run([sys.executable, *arguments], env={"http_proxy": proxy}).returncode
+
+    server = Server(tmp_path).start()
+    with contextlib.ExitStack() as stack:
+        stack.callback(server.stop)
+        [command] = re.findall(r"^HEALTHCHECK .*\n +CMD (.*)$", DOCKERFILE, re.MULTILINE)
+        _, *arguments = json.loads(command.replace("127.0.0.1:9464", server.admin))
+        assert probe() == 0
+        server.app.ledger.healthy = False
+        assert probe() == 1
+
+
 @pytest.mark.parametrize("name", ["speedbonbon", "backup"])
 def test_compose(compose, name):
     server, service = compose["speedbonbon"], compose[name]
@@ -112,7 +135,9 @@ def test_compose_replicas():
                 shared.add((folder, source_of(folder, mounts)))
             assert "@postgres/" in settings.ledger
             assert service["environment"]["PGPASSWORD"] == password
-            assert f" {name}:{port(settings.grpc)} proto h2\n" in balancer
+            assert trusts(settings, "172.18.0.2")
+            assert not trusts(settings, "203.0.113.1")
+            assert f" {name}:{port(settings.grpc)} proto h2 " in balancer
             assert f" {name}:{port(settings.http)}\n" in balancer
     assert len(own) == len(names) == len(shared) == 3
 
@@ -150,6 +175,7 @@ def test_kubernetes(tmp_path):
         environment = {entry["name"]: entry["value"] for entry in container.get("env", ())}
         settings = load_settings(file, IMAGE_ENVIRONMENT | environment, {})
         check(settings, [mounts[claim] for claim in claims], pod["terminationGracePeriodSeconds"])
+        assert trusts(settings, "10.244.0.5") == (container["name"] == "server")
     ports = {entry["name"]: entry["containerPort"] for entry in pod["containers"][0]["ports"]}
     assert ports == {name: port(getattr(settings, name)) for name in ("grpc", "http", "admin")}
     assert settings.admin.startswith("0.0.0.0:")
@@ -178,6 +204,8 @@ def test_kubernetes_replicas():
     check(settings, list(mounts), pod["terminationGracePeriodSeconds"])
     assert workload["replicas"] > 1
     assert settings.ledger
+    assert trusts(settings, "10.244.0.5")
+    assert not trusts(settings, "203.0.113.1")
     [own] = workload["volumeClaimTemplates"]
     assert source_of(settings.data, mounts) == own["metadata"]["name"]
     volumes = {volume["name"]: volume for volume in pod["volumes"]}

@@ -29,6 +29,10 @@ spec:
       containers:
         - name: server
           image: speedbonbon
+          env:
+            # The ingress, at whichever address the cluster gives it. Narrow this if you can.
+            - name: SPEEDBONBON_TRUSTED_PROXIES
+              value: 10.0.0.0/8,100.64.0.0/10,172.16.0.0/12,192.168.0.0/16,fc00::/7
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: http, containerPort: 8080}

@@ -27,6 +27,10 @@ spec:
           # An hour, as a new replica copies the whole ledger first.
           startupProbe:
             failureThreshold: 1800
+          # Others can take its calls, so a replica that is cut off leaves the Service at once.
+          readinessProbe:
+            periodSeconds: 2
+            failureThreshold: 2
           volumeMounts:
             - {name: secrets, mountPath: /etc/speedbonbon-secrets, readOnly: true}
             - {name: archive, mountPath: /var/lib/speedbonbon-shared}
