@@ -64,7 +64,7 @@ proto: setup
 		--plugin=protoc-gen-readers=proto/js_readers.py --readers_out=$(READERS_OUT) \
 		proto/speedbonbon/v1/*.proto
 
-# Needs uv. A requirements file, unlike uv.lock, names no registry.
-pins:
-	uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header --no-annotate \
-		pyproject.toml -o requirements.txt
+# A requirements file, unlike uv.lock, names no registry.
+pins: $(TOOLS)
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \
+		--no-annotate pyproject.toml -o requirements.txt

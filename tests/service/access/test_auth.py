@@ -89,6 +89,7 @@ def test_the_games_keys_are_checked_by_kid_and_can_rotate(make_server, tmp_path)
     first = signed(old, "old")
     assert call_with(server, first) == "p"
     wrong = [signed(new, "old"), signed(new, "new"), signed(old, "old", "other"), server.token("p")]
+    wrong.append(signed(old, "old", "gam"))
     for token in [*wrong, signed(b"x" * 32, "old", algorithm="HS256")]:
         with refused("UNAUTHENTICATED", "TOKEN_INVALID"):
             call_with(server, token)
