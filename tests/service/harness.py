@@ -112,8 +112,8 @@ class Server:
         self.clock.reboot()
         return self.start(rebuild)
 
-    def do_chores(self):
-        for chore in self._chores.timetable:
+    def do_chores(self, backward=False):
+        for chore in list(self._chores.timetable)[:: -1 if backward else 1]:
             wait_for(chore())
 
     def token(self, player, role=Role.PLAYER, expires_s=2**32):

@@ -62,6 +62,7 @@ class LeaderboardService:
         if len(request.player_ids) > MAX_PAGE_SIZE:
             message = f"`player_ids` may name {MAX_PAGE_SIZE} players."
             raise InvalidArgument("TOO_MANY_PLAYERS", message, limit=MAX_PAGE_SIZE)
+        about = self._board_message(board)  # First: if it says final, the page has every run.
         view = await self._projections.current()
         page = page_of(
             await view.board(board),
@@ -77,7 +78,7 @@ class LeaderboardService:
             previous_page_token=page.previous_token,
             total_size=page.total_size,
             cursor=self._feed.cursor_at(view.position),
-            board=self._board_message(board),
+            board=about,
         )
 
     async def get_player_stats(

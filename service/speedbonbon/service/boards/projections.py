@@ -10,7 +10,15 @@ from speedbonbon.service.boards.standings import Standing, Standings
 from speedbonbon.service.boards.summaries import entries_of, summary_of
 from speedbonbon.service.boards.tables import Tables
 from speedbonbon.service.boards.view import View
-from speedbonbon.service.ledger.facts import Append, DayOpened, Decision, Erasure, Judged, Judgement
+from speedbonbon.service.ledger.facts import (
+    Append,
+    ClockReturned,
+    DayOpened,
+    Decision,
+    Erasure,
+    Judged,
+    Judgement,
+)
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 
@@ -73,6 +81,8 @@ class Projections:
                         await self._add_decision(seq, fact)
                     elif isinstance(fact, Erasure):
                         await self._erase(seq, fact)
+                    elif isinstance(fact, ClockReturned):
+                        self._boards.latest_day = fact.day
                     tables.position = seq
                 tables.position = until
                 if tables.is_due_for_saving:
@@ -91,7 +101,8 @@ class Projections:
 
     async def _add_verdict(self, seq: int, judgement: Judged) -> None:
         run = summary_of(seq, judgement)
-        self._boards.latest_day = max(self._boards.latest_day, run.day)
+        if run.day > self._boards.latest_day:
+            self._boards.latest_day = min(run.day, self._schedule.today())
         if self._standings.of(run) is Standing.RANKED:
             boards, alone = run.boards, run.entry
             await self._boards.load_all(boards)

@@ -54,6 +54,7 @@ class Commands:
         key = _of_player(player_id)
         await self._ledger.refresh()
         while True:
+            await self.follow_the_clock_back()
             await self._committer.turn_for(key)
             seen = self._ledger.state.head
             if request_id and (run := await self._started_before(player_id, request_id)):
@@ -72,6 +73,7 @@ class Commands:
     async def player_state(self, player_id: str) -> PlayerState:
         """What a start would be admitted on."""
         await self._ledger.refresh()
+        await self.follow_the_clock_back()
         await self._committer.turn_for(_of_player(player_id))
         return self._player_state(player_id)
 
@@ -137,6 +139,20 @@ class Commands:
     async def erase(self, player_id: str, moderator: str, *, banned: bool) -> Erasure:
         """Replace all the player's facts with one that does not name them."""
         return await asyncio.shield(self._erase(player_id, moderator, banned))
+
+    async def follow_the_clock_back(self) -> None:
+        """If it has returned from a jump ahead."""
+        if self._ledger.state.is_outdated or self._schedule.clock_return():
+            await asyncio.shield(self._follow_the_clock_back())
+
+    async def _follow_the_clock_back(self) -> None:
+        ledger = self._ledger
+        async with self._committer.alone():
+            returned = None if ledger.state.is_outdated else self._schedule.clock_return()
+            if returned and not await self._committer.commit_alone(returned, ledger.state.head):
+                raise store_unavailable()
+            if ledger.state.is_outdated:
+                await ledger.reload()
 
     async def _erase(self, player_id: str, moderator: str, banned: bool) -> Erasure:
         ledger = self._ledger

@@ -43,6 +43,8 @@ class Start(_Record, frozen=True):
     started_before: int = 0
     played_before: int = 0
     """These two count the player's earlier endless runs of the day."""
+    called_off: bool = False
+    """Never stored: `FirstUses.as_it_stands` sets it."""
 
     @property
     def witnessed(self) -> bool:
@@ -237,7 +239,25 @@ class Outage(_Record, frozen=True):
     to_ms: int
 
 
-Fact = Start | Append | Judged | Expiry | Decision | Erasure | DayOpened | RulesetUsed | Outage
+class ClockReturned(_Record, frozen=True):
+    """The clock had jumped ahead, and is back. The dailies after `day` are called off."""
+
+    returned_ms: int
+    day: date
+
+
+Fact = (
+    Start
+    | Append
+    | Judged
+    | Expiry
+    | Decision
+    | Erasure
+    | DayOpened
+    | RulesetUsed
+    | Outage
+    | ClockReturned
+)
 
 Change = tuple[int, Fact]
 """A fact and its number in commit order."""

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from datetime import date
 
 import msgspec
+from msgspec.structs import replace
 
-from speedbonbon.engine.ruleset import CLASSIC_1, Ruleset
+from speedbonbon.engine.ruleset import CLASSIC_1, Mode, Ruleset
 from speedbonbon.service.base.errors import StartupError
-from speedbonbon.service.ledger.facts import DayOpened, Fact, RulesetUsed
+from speedbonbon.service.ledger.facts import DayOpened, Fact, RulesetUsed, Start
 
 
 class FirstUses:
@@ -15,6 +16,8 @@ class FirstUses:
         self.days: dict[date, DayOpened] = {}
         self.rulesets: dict[str, RulesetUsed] = {}
         self.latest_day = date.min
+        self.called_off: dict[date, list[DayOpened]] = {}
+        """Dailies that a wrong clock opened before their time. Their pairs are known."""
 
     def add(self, fact: Fact) -> None:
         if isinstance(fact, DayOpened):
@@ -22,6 +25,19 @@ class FirstUses:
             self.latest_day = max(self.latest_day, fact.day)
         elif isinstance(fact, RulesetUsed):
             self.rulesets.setdefault(fact.ruleset, fact)
+
+    def call_off(self, *, after: date) -> None:
+        for day in [day for day in self.days if day > after]:
+            self.called_off.setdefault(day, []).append(self.days.pop(day))
+        self.latest_day = max(self.days, default=date.min)
+
+    def as_it_stands(self, start: Start) -> Start:
+        """A daily that has been called off cannot rank."""
+        if start.mode is Mode.DAILY and any(
+            opened.seed == start.seed for opened in self.called_off.get(start.day, ())
+        ):
+            return replace(start, eligible=False, called_off=True)
+        return start
 
     def first_use_of(self, ruleset: Ruleset) -> list[Fact]:
         """What must be stored with a game under this ruleset, if it is the first."""

@@ -8,6 +8,7 @@ from speedbonbon.service.base.hashing import keyed_hash
 from speedbonbon.service.ledger.day_state import DayState
 from speedbonbon.service.ledger.facts import (
     Append,
+    ClockReturned,
     Decision,
     Erasure,
     Expiry,
@@ -38,6 +39,10 @@ class LiveState:
         self.today = DayState(date.min)
         self.requests = KeyFilter(np.empty(0, np.uint32))
         self.erased_requests: set[int] = set()
+        self.latest_day = date.min
+        """The latest that the clock has shown."""
+        self.is_outdated = False
+        """The clock has returned from a jump, which only loading afresh takes in."""
 
     @property
     def open_floor(self) -> int:
@@ -63,6 +68,8 @@ class LiveState:
             self._erase(fact)
         elif isinstance(fact, Outage):
             self.outages.add(fact)
+        elif isinstance(fact, ClockReturned):
+            self.is_outdated = True
         else:
             self.first_uses.add(fact)
         if isinstance(fact, Start | Append | Judgement):

@@ -1,9 +1,12 @@
 """The runs that wait for their verdict."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from sortedcontainers import SortedList
 
+from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.service.ledger.facts import Start, StoredRun
 
 
@@ -13,6 +16,7 @@ class OpenRuns:
         self._by_player: dict[str, list[Start]] = {}
         self._start_seqs: dict[str, int] = {}
         self._by_due: SortedList[tuple[int, str]] = SortedList()
+        self._eligible: Counter[tuple[AnyMode, date]] = Counter()
 
     def __len__(self) -> int:
         return len(self._runs)
@@ -27,6 +31,9 @@ class OpenRuns:
         """Oldest first."""
         return self._by_player.get(player_id, ())
 
+    def could_rank(self, mode: AnyMode, day: date) -> bool:
+        return self._eligible[mode, day] > 0
+
     def oldest_seq(self) -> int | None:
         return next(iter(self._start_seqs.values()), None)
 
@@ -39,6 +46,7 @@ class OpenRuns:
         self._by_player.setdefault(start.player_id, []).append(start)
         self._start_seqs[start.run_id] = seq
         self._by_due.add((start.due_ms, start.run_id))
+        self._eligible[start.mode, start.day] += start.eligible
 
     def grow(self, run_id: str, stored_size: int) -> None:
         self._runs[run_id] = StoredRun(self._runs[run_id].start, stored_size=stored_size)
@@ -49,3 +57,4 @@ class OpenRuns:
             self._by_player[start.player_id] = others
         del self._start_seqs[run_id]
         self._by_due.remove((start.due_ms, run_id))
+        self._eligible[start.mode, start.day] -= start.eligible

@@ -56,13 +56,17 @@ class Ledger(Protocol):
     @property
     def find(self) -> Lookups: ...
 
-    def now(self) -> Instant: ...
+    def now(self) -> Instant:
+        """Time that the clock has skipped is in `state.outages` by then."""
 
     def player_key(self, player_id: str) -> int:
         """A keyed 64-bit hash, which is quicker to search for than the id."""
 
     async def refresh(self) -> None:
         """Have `state` reflect all that was committed before this call."""
+
+    async def reload(self) -> None:
+        """Load `state` afresh, within `committer.alone()`."""
 
     async def changes(self, after: int, until: int, *, urgent: bool = False) -> Sequence[Change]:
         """Those that still exist, up to a number that is at most the head."""

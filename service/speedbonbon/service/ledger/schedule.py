@@ -7,7 +7,8 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.duels.replay import AnyMode
 from speedbonbon.service.base.clock import DAY_MS, HOUR_MS
 from speedbonbon.service.base.days import Calendar
-from speedbonbon.service.ledger.facts import Start, StoredRun
+from speedbonbon.service.ledger.clock_jumps import clock_return
+from speedbonbon.service.ledger.facts import ClockReturned, Start, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 
 _DAILY_GRACE_MS = 6 * HOUR_MS
@@ -17,13 +18,24 @@ class Schedule:
     def __init__(self, calendar: Calendar, ledger: Ledger) -> None:
         self.calendar = calendar
         self._ledger = ledger
-        self._today = date.min
 
     def today(self) -> date:
-        """The current day, which never goes backward."""
+        """The current day. It goes backward only by `clock_return`."""
         state, by_clock = self._ledger.state, self.calendar.day_at(self._ledger.now().wall_ms)
-        self._today = max(self._today, by_clock, state.first_uses.latest_day, state.today.day)
-        return self._today
+        state.latest_day = max(
+            state.latest_day, by_clock, state.first_uses.latest_day, state.today.day
+        )
+        return state.latest_day
+
+    def clock_return(self) -> ClockReturned | None:
+        now_ms = self._ledger.now().wall_ms
+        return clock_return(self._ledger.state, self.calendar, now_ms)
+
+    def days_ago_ms(self, days: int) -> int:
+        """For deleting. Time that the clock has skipped may be false, so it waits a day."""
+        now_ms = self._ledger.now().wall_ms
+        recent = self._ledger.state.outages.after(now_ms - DAY_MS)
+        return now_ms - days * DAY_MS - sum(outage.to_ms - outage.from_ms for outage in recent)
 
     def due_ms(self, mode: Mode, day: date, started_ms: int) -> int:
         if mode is Mode.DAILY:
@@ -56,11 +68,12 @@ class Schedule:
         return self._extended(opened.opened_ms, max(due_ms, opened.due_ms))
 
     def is_final(self, day: date, mode: AnyMode = Mode.DAILY) -> bool:
-        return self._ledger.now().wall_ms >= self.final_ms(day, mode)
+        """A witnessed run that has expired still gets its verdict, so that must come first."""
+        return self._is_over(day, mode) and not self._ledger.state.open_runs.could_rank(mode, day)
 
     def is_secret(self, mode: Mode, day: date) -> bool:
         """A daily's seed or log would give its pairs to those who have yet to play."""
-        return mode is Mode.DAILY and not self.is_final(day)
+        return mode is Mode.DAILY and not self._is_over(day, mode)
 
     def unfinished_days(self) -> list[date]:
         """The days on which a daily may still be judged: those not final, and one to spare."""
@@ -68,5 +81,9 @@ class Schedule:
         unfinished = list(itertools.takewhile(lambda day: not self.is_final(day), newest_first))
         return newest_first[: len(unfinished) + 1]
 
+    def _is_over(self, day: date, mode: AnyMode) -> bool:
+        return self._ledger.now().wall_ms >= self.final_ms(day, mode)
+
     def _extended(self, from_ms: int, due_ms: int) -> int:
-        return self._ledger.state.outages.extended_ms(from_ms, due_ms, self._ledger.now().wall_ms)
+        now_ms = self._ledger.now().wall_ms
+        return self._ledger.state.outages.extended_ms(from_ms, due_ms, now_ms)

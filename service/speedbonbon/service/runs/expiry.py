@@ -2,7 +2,6 @@
 
 import asyncio
 
-from speedbonbon.service.base.clock import DAY_MS
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.commands import Commands
@@ -35,11 +34,13 @@ class Expiries:
             await self._commands.expire(run.start.run_id)
 
 
-async def drop_old_data(settings: Settings, ledger: Ledger, projections: Projections) -> None:
+async def drop_old_data(
+    settings: Settings, ledger: Ledger, schedule: Schedule, projections: Projections
+) -> None:
     """A rejected run that has been judged again keeps its log."""
-    now_ms, rulings = ledger.now().wall_ms, (await projections.save()).standings.by_run
+    rulings = (await projections.save()).standings.by_run
     await ledger.drop_old(
-        rejected_ms=now_ms - settings.rejected_log_days * DAY_MS,
-        expired_ms=now_ms - settings.expired_run_days * DAY_MS,
+        rejected_ms=schedule.days_ago_ms(settings.rejected_log_days),
+        expired_ms=schedule.days_ago_ms(settings.expired_run_days),
         keep={run_id for run_id, run in rulings.items() if run.revision},
     )

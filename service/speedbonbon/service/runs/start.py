@@ -26,8 +26,10 @@ from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 
 
-def daily_seed(secret: bytes, ruleset: str, day: date) -> bytes:
-    return hmac.digest(secret, f"{ruleset}/{day}".encode(), "sha256")[:SEED_BYTES]
+def daily_seed(secret: bytes, ruleset: str, day: date, called_off: int = 0) -> bytes:
+    """A day that has been called off gets new pairs each time."""
+    text = f"{ruleset}/{day}" + (f"/{called_off}" if called_off else "")
+    return hmac.digest(secret, text.encode(), "sha256")[:SEED_BYTES]
 
 
 class _Game(NamedTuple):
@@ -122,7 +124,8 @@ class Starter:
         firsts = first_uses.first_use_of(self._ruleset)
         if mode is not Mode.DAILY:
             return _Game(ruleset, secrets.token_bytes(SEED_BYTES), required), firsts
-        seed, now_ms = daily_seed(self._daily_secret, ruleset, today), player.now.wall_ms
+        called_off, now_ms = len(first_uses.called_off.get(today, ())), player.now.wall_ms
+        seed = daily_seed(self._daily_secret, ruleset, today, called_off)
         due_ms = self._schedule.due_ms(mode, today, now_ms)
         firsts.append(DayOpened(today, ruleset, seed, now_ms, due_ms, required))
         return _Game(ruleset, seed, required), firsts

@@ -8,6 +8,7 @@ from functools import partial
 import structlog
 
 from speedbonbon.service.base.errors import ServiceError
+from speedbonbon.service.review.called_off import withdraw_called_off_runs
 from speedbonbon.service.review.unscreened import make_up_screening
 from speedbonbon.service.runs.expiry import drop_old_data
 from speedbonbon.service.server.app import App
@@ -24,11 +25,13 @@ def timetable(app: App) -> dict[Chore, float]:
     unscreened = StoredMark(app.database, "unscreened")
     return {
         app.ledger.keep_alive: 1,
+        app.commands.follow_the_clock_back: 0.2,
+        partial(withdraw_called_off_runs, app.ledger, app.projections, app.decisions): 5,
         app.projections.current: 0.1,
         app.projections.save: 5,
         app.archiver.catch_up: 10,
         app.expiries.close_expired_runs: 0.2,
-        partial(drop_old_data, app.settings, app.ledger, app.projections): 3600,
+        partial(drop_old_data, app.settings, app.ledger, app.schedule, app.projections): 3600,
         partial(rewrite_after_erasure, app.database): 60,
         partial(look_at_the_disk, app.settings, app.database, app.metrics): 10,
         partial(make_up_screening, unscreened, app.decisions, app.catalogue, app.schedule): 3600,

@@ -64,6 +64,9 @@ class BaseLedger(ABC):
     def player_key(self, player_id: str) -> int:
         return self.state.player_key(player_id)
 
+    async def reload(self) -> None:
+        await self._load_state()
+
     async def changes(self, after: int, until: int, *, urgent: bool = False) -> Sequence[Change]:
         behind = self.state.head - after
         if behind <= len(self._recent):
@@ -85,9 +88,8 @@ class BaseLedger(ABC):
 
     async def _load_state(self) -> None:
         """Learn from the file what is durable."""
-        state = await self._database.write(
-            lambda db: load_state(db, self._calendar, self.now().wall_ms)
-        )
+        now_ms = self.now().wall_ms
+        state = await self._database.write(lambda db: load_state(db, self._calendar, now_ms))
         state.outages.down_since_ms = self.state.outages.down_since_ms
         self.state = state
         self._recent.clear()

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import structlog
 
 from speedbonbon.engine.ruleset import Ruleset
-from speedbonbon.service.base.clock import Clock, Instant, steady_elapsed_ms
+from speedbonbon.service.base.clock import Clock, Instant
 from speedbonbon.service.base.days import Calendar
 from speedbonbon.service.base.errors import StartupError, Unavailable
 from speedbonbon.service.base.metrics import Metrics
@@ -31,10 +31,21 @@ class DuckDbLedger(BaseLedger):
     ) -> None:
         super().__init__(database, calendar, metrics)
         self._clock = clock
-        self._last_beat = clock.now()
+        now = clock.now()
+        self._clock_offset_ms = now.wall_ms - now.steady_ms
+        self._skipped: list[Outage] = []
+        """Not yet recorded."""
 
     def now(self) -> Instant:
-        return self._clock.now()
+        now = self._clock.now()
+        step_ms = now.wall_ms - now.steady_ms - self._clock_offset_ms
+        if abs(step_ms) > _CLOCK_STEP_MS:
+            self._clock_offset_ms += step_ms
+            if step_ms > 0:
+                # The machine slept or its clock jumped. Either way, players did not get that time.
+                self._skipped.append(Outage(now.wall_ms - step_ms, now.wall_ms))
+                self.state.outages.add(self._skipped[-1])
+        return now
 
     async def open(self, rulesets: Mapping[str, Ruleset]) -> None:
         try:
@@ -68,15 +79,11 @@ class DuckDbLedger(BaseLedger):
             await self._load(down_since_ms=self.state.outages.down_since_ms)
             log.info("store recovered")
             return
-        before, now = self._last_beat, self.now()
-        self._last_beat = now
-        step_ms = now.wall_ms - before.wall_ms - (steady_elapsed_ms(before, now) or 0)
-        if step_ms > _CLOCK_STEP_MS:
-            # The machine slept or its clock jumped. Either way, players did not get that time.
+        self.now()  # It notices a step.
+        while self._skipped:
             await self.committer.turn_for(Outage)
-            await self.committer.commit(
-                Outage, [(Outage(now.wall_ms - step_ms, now.wall_ms), None)], self.state.head
-            )
+            await self.committer.commit(Outage, [(self._skipped[0], None)], self.state.head)
+            del self._skipped[0]
         try:
             await self._heartbeat()
         except Unavailable:
@@ -86,19 +93,27 @@ class DuckDbLedger(BaseLedger):
 
     async def _heartbeat(self) -> None:
         alive_ms, floor = self.now().wall_ms, self.state.open_floor
+        if self._skipped:  # After a stop or a crash, the next start records that time.
+            alive_ms = self._skipped[0].from_ms
         await self._database.write(lambda db: write_meta(db, alive_ms=alive_ms, open_floor=floor))
 
     async def _load(self, *, down_since_ms: int | None) -> None:
         """Load the state, and record how long we were down."""
+        opened_ms = self.now().wall_ms
         # A cheap write first: on a disk that is still full, loading would be in vain.
-        await self._database.write(lambda db: write_meta(db, opened_ms=self.now().wall_ms))
+        await self._database.write(lambda db: write_meta(db, opened_ms=opened_ms))
         await self._load_state()
-        self._last_beat = now = self.now()
+        now = self.now()
         if down_since_ms is not None and down_since_ms < now.wall_ms:
             await self._write([(Outage(down_since_ms, now.wall_ms), None)])
         await self._heartbeat()
         self.state.outages.down_since_ms = None
         self.healthy = True
+
+    async def _load_state(self) -> None:
+        await super()._load_state()
+        for outage in self._skipped:
+            self.state.outages.add(outage)
 
     async def _write_group(self, group: Sequence[Command]) -> Sequence[bool] | None:
         try:

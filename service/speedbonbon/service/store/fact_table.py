@@ -14,6 +14,7 @@ from speedbonbon.service.base.ids import seat_run_id
 from speedbonbon.service.ledger.facts import (
     Append,
     Change,
+    ClockReturned,
     DayOpened,
     Decision,
     DuelPart,
@@ -40,6 +41,7 @@ KINDS: dict[type[Fact], int] = {
     Append: 8,
     Erasure: 9,
     DuelPart: 10,
+    ClockReturned: 11,
 }
 _DECODERS = {number: msgspec.json.Decoder(kind) for kind, number in KINDS.items()}
 _encode = msgspec.json.Encoder().encode

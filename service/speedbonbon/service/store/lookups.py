@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from msgspec.structs import replace
+
 from speedbonbon.service.ledger.facts import Append, Decision, DuelPart, Erasure, StoredRun
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.request_keys import duel_request_key, request_key
@@ -21,7 +23,8 @@ class FileLookups:
         await ledger.refresh()
         if ledger.healthy and (run := ledger.state.open_runs.get(run_id)):
             return run
-        return (await self._read(lambda db: fact_table.find_runs(db, [run_id]))).get(run_id)
+        run = (await self._read(lambda db: fact_table.find_runs(db, [run_id]))).get(run_id)
+        return run and replace(run, start=ledger.state.first_uses.as_it_stands(run.start))
 
     async def run_of_request(self, player_id: str, request_id: str) -> StoredRun | None:
         key = request_key(self._ledger.state.salt, player_id, request_id)

@@ -19,12 +19,12 @@ import msgspec
 import structlog
 from msgspec.structs import replace
 
-from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.archive.columns import FORMAT
 from speedbonbon.replays.archive.duck import cause_of
 from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.archive.writer import ArchiveWriter
-from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, utc_time
+from speedbonbon.service.base.clock import HOUR_MS, utc_time
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.boards.disclosure import Disclosure
@@ -127,14 +127,17 @@ class Archiver:
         now_ms = self._ledger.now().wall_ms
         head = (await self._projections.current()).position
         # By the hour, so that most turns need not look.
-        logs_from_ms = (now_ms - self._settings.rejected_log_days * DAY_MS) // HOUR_MS * HOUR_MS
+        logs_from_ms = (
+            self._schedule.days_ago_ms(self._settings.rejected_log_days) // HOUR_MS * HOUR_MS
+        )
         self._progress = await self._work(self._resume, logs_from_ms)
         await self._add_rulesets()
         await self._drop_rejected_logs(logs_from_ms)
         while self._progress.position < head:
             await self._follow(min(head, self._progress.position + _CHANGES_AT_ONCE))
-        for day in filter(self._schedule.is_final, sorted(self._progress.withheld_days)):
-            await self._disclose(day)
+        for day in sorted(self._progress.withheld_days):
+            if not self._schedule.is_secret(Mode.DAILY, day):
+                await self._disclose(day)
         self._metrics.archive_updated.set(now_ms / 1000)
 
     def _resume(self, logs_from_ms: int) -> _Progress:

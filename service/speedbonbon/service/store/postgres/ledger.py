@@ -56,6 +56,7 @@ class PostgresLedger(BaseLedger):
         self._clock = LedgerClock(clock)
         self._reading, self._writing, self._beating = (link.Link(url) for _ in range(3))
         self._epoch = ""
+        self._followed_era = 0
         self._file_failed = False
         self._pulling = asyncio.Lock()
         self._next_pull: asyncio.Task[None] | None = None
@@ -117,6 +118,10 @@ class PostgresLedger(BaseLedger):
         if self._next_pull is None:
             self._next_pull = asyncio.create_task(self._pull_next())
         await asyncio.shield(self._next_pull)
+
+    async def reload(self) -> None:
+        async with self._pulling:
+            await super().reload()
 
     async def _drop(self, dropped: retention.Dropped) -> None:
         await statements.drop(self._writing, dropped)
@@ -182,12 +187,16 @@ class PostgresLedger(BaseLedger):
             self._give_up("the ledger has been restored or has lost commits")
         if news.era == self._clock.era and (step_ms := self._clock.step_ms(asked_ms, news.now_ms)):
             await statements.end_era(self._reading, news.era, news.now_ms, step_ms)
-            self._clock.set(asked_ms, news.now_ms, news.era + 1)
             return [], False
-        self._clock.set(asked_ms, news.now_ms, news.era)
+        # A new era's time counts only once we have its outage, or runs would seem to have expired.
+        takes_time = news.era in (self._clock.era, self._followed_era) or not self._clock.era
+        if takes_time:
+            self._clock.set(asked_ms, news.now_ms, news.era)
         if news.rows:
             await self._write_file(lambda db: self._write_rows(db, news.rows))
-        return news.rows, not news.rows or news.rows[-1][0] == news.head
+        if is_complete := not news.rows or news.rows[-1][0] == news.head:
+            self._followed_era = news.era
+        return news.rows, is_complete and takes_time
 
     async def _load(self) -> None:
         """Copy in bulk and then load the state, which is quicker than following fact by fact."""

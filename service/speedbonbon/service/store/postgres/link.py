@@ -15,7 +15,7 @@ from speedbonbon.service.base.errors import StartupError, store_unavailable
 Connection = psycopg.AsyncConnection[tuple[Any, ...]]
 
 MIGRATION_LOCK, LEADER_LOCK = 0x5B0_0001, 0x5B0_0002
-_SCHEMA_VERSION = 2
+_SCHEMA_VERSION = 3
 _STATEMENT_S = 20
 _DEFAULTS = {"connect_timeout": 5, "application_name": "speedbonbon"}
 # A replica that is cut off must lose the lead within seconds, and a commit must be durable.

@@ -1,0 +1,1 @@
+-- The new number keeps out a release that cannot read kind 11.
