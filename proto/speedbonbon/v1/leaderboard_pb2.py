@@ -25,9 +25,10 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from speedbonbon.v1 import duel_pb2 as speedbonbon_dot_v1_dot_duel__pb2
 from speedbonbon.v1 import replay_pb2 as speedbonbon_dot_v1_dot_replay__pb2
+from speedbonbon.v1 import run_pb2 as speedbonbon_dot_v1_dot_run__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n speedbonbon/v1/leaderboard.proto\x12\x0espeedbonbon.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19speedbonbon/v1/duel.proto\x1a\x1bspeedbonbon/v1/replay.proto\"\xed\x02\n\x05\x42oard\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\"\n\x04mode\x18\x02 \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0f\n\x07ruleset\x18\x03 \x01(\t\x12.\n\x07measure\x18\x04 \x01(\x0e\x32\x1d.speedbonbon.v1.Board.Measure\x12\x0b\n\x03\x64\x61y\x18\x05 \x01(\t\x12.\n\nclose_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nfinal_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x66inal\x18\x08 \x01(\x08\x12\x33\n\x11required_evidence\x18\t \x01(\x0e\x32\x18.speedbonbon.v1.Evidence\"@\n\x07Measure\x12\x17\n\x13MEASURE_UNSPECIFIED\x10\x00\x12\t\n\x05SCORE\x10\x01\x12\x11\n\rLONGEST_CHAIN\x10\x02\"\xb0\x01\n\x05\x45ntry\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x0e\n\x06run_id\x18\x04 \x01(\t\x12\x15\n\rlongest_chain\x18\x05 \x01(\x05\x12\r\n\x05pairs\x18\x06 \x01(\x05\x12.\n\njudge_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\ttie_order\x18\x08 \x01(\x03\" \n\x11ListBoardsRequest\x12\x0b\n\x03\x64\x61y\x18\x01 \x01(\t\"}\n\x12ListBoardsResponse\x12%\n\x06\x62oards\x18\x01 \x03(\x0b\x32\x15.speedbonbon.v1.Board\x12\r\n\x05today\x18\x02 \x01(\t\x12\x31\n\rnext_day_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"{\n\x15GetLeaderboardRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x18\n\x10\x61round_player_id\x18\x04 \x01(\t\x12\x12\n\nplayer_ids\x18\x05 \x03(\t\"\xb5\x01\n\x0bLeaderboard\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.speedbonbon.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1b\n\x13previous_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12\x0e\n\x06\x63ursor\x18\x05 \x01(\t\x12$\n\x05\x62oard\x18\x06 \x01(\x0b\x32\x15.speedbonbon.v1.Board\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\xa9\x03\n\x0bPlayerStats\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12/\n\x05\x62\x65sts\x18\x02 \x03(\x0b\x32 .speedbonbon.v1.PlayerStats.Best\x12\x0c\n\x04runs\x18\x03 \x01(\x05\x12\x14\n\x0c\x65ndless_runs\x18\x04 \x01(\x05\x12\x12\n\ndaily_runs\x18\x05 \x01(\x05\x12\x15\n\rpractice_runs\x18\x06 \x01(\x05\x12\x18\n\x10\x62\x65st_daily_score\x18\x07 \x01(\x03\x12\x15\n\rlongest_chain\x18\x08 \x01(\x05\x12\x0e\n\x06\x63hains\x18\t \x03(\x03\x12\r\n\x05pairs\x18\n \x01(\x03\x12\x0f\n\x07play_ms\x18\x0b \x01(\x03\x12\x12\n\nall_clears\x18\x0c \x01(\x03\x12\x14\n\x0c\x64\x61ily_streak\x18\r \x01(\x05\x12\x1c\n\x14longest_daily_streak\x18\x0e \x01(\x05\x12\r\n\x05\x64uels\x18\x0f \x01(\x05\x1aO\n\x04\x42\x65st\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12$\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x15.speedbonbon.v1.Entry\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"7\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"%\n\x13WatchChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"U\n\x07\x43hanges\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.speedbonbon.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tcaught_up\x18\x03 \x01(\x08\"\xab\x05\n\x06\x43hange\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12)\n\x04kind\x18\x02 \x01(\x0e\x32\x1b.speedbonbon.v1.Change.Kind\x12/\n\x0b\x63hange_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x0e\n\x06run_id\x18\x05 \x01(\t\x12\x33\n\x07\x65ntries\x18\x06 \x03(\x0b\x32\".speedbonbon.v1.Change.EntryChange\x12\x16\n\x0e\x65rased_run_ids\x18\x07 \x03(\t\x12&\n\x06result\x18\x08 \x01(\x0b\x32\x16.speedbonbon.v1.Result\x12\"\n\x04mode\x18\t \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0f\n\x07ruleset\x18\n \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x0b \x01(\t\x12\x10\n\x08\x65ligible\x18\x0c \x01(\x08\x12\x0f\n\x07\x64uel_id\x18\r \x01(\t\x12\x11\n\x04seat\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12/\n\x0b\x64uel_result\x18\x0f \x01(\x0b\x32\x1a.speedbonbon.v1.DuelResult\x1a\x42\n\x0b\x45ntryChange\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12$\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x15.speedbonbon.v1.Entry\"\xa6\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0c\n\x08VERIFIED\x10\x01\x12\x0c\n\x08\x41PPROVED\x10\x02\x12\r\n\tWITHDRAWN\x10\x03\x12\x0c\n\x08RESTORED\x10\x04\x12\n\n\x06\x42\x41NNED\x10\x05\x12\x0c\n\x08UNBANNED\x10\x06\x12\x0c\n\x08REJUDGED\x10\x07\x12\x08\n\x04HELD\x10\x08\x12\n\n\x06\x45RASED\x10\t\x12\x11\n\rDUEL_VERIFIED\x10\nB\x07\n\x05_seat2\xca\x03\n\x12LeaderboardService\x12X\n\nListBoards\x12!.speedbonbon.v1.ListBoardsRequest\x1a\".speedbonbon.v1.ListBoardsResponse\"\x03\x90\x02\x01\x12Y\n\x0eGetLeaderboard\x12%.speedbonbon.v1.GetLeaderboardRequest\x1a\x1b.speedbonbon.v1.Leaderboard\"\x03\x90\x02\x01\x12Y\n\x0eGetPlayerStats\x12%.speedbonbon.v1.GetPlayerStatsRequest\x1a\x1b.speedbonbon.v1.PlayerStats\"\x03\x90\x02\x01\x12O\n\x0bListChanges\x12\".speedbonbon.v1.ListChangesRequest\x1a\x17.speedbonbon.v1.Changes\"\x03\x90\x02\x01\x12S\n\x0cWatchChanges\x12#.speedbonbon.v1.WatchChangesRequest\x1a\x17.speedbonbon.v1.Changes\"\x03\x90\x02\x01\x30\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n speedbonbon/v1/leaderboard.proto\x12\x0espeedbonbon.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x19speedbonbon/v1/duel.proto\x1a\x1bspeedbonbon/v1/replay.proto\x1a\x18speedbonbon/v1/run.proto\"\xed\x02\n\x05\x42oard\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\"\n\x04mode\x18\x02 \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0f\n\x07ruleset\x18\x03 \x01(\t\x12.\n\x07measure\x18\x04 \x01(\x0e\x32\x1d.speedbonbon.v1.Board.Measure\x12\x0b\n\x03\x64\x61y\x18\x05 \x01(\t\x12.\n\nclose_time\x18\x06 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12.\n\nfinal_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x66inal\x18\x08 \x01(\x08\x12\x33\n\x11required_evidence\x18\t \x01(\x0e\x32\x18.speedbonbon.v1.Evidence\"@\n\x07Measure\x12\x17\n\x13MEASURE_UNSPECIFIED\x10\x00\x12\t\n\x05SCORE\x10\x01\x12\x11\n\rLONGEST_CHAIN\x10\x02\"\xb0\x01\n\x05\x45ntry\x12\x0c\n\x04rank\x18\x01 \x01(\x05\x12\x11\n\tplayer_id\x18\x02 \x01(\t\x12\r\n\x05score\x18\x03 \x01(\x03\x12\x0e\n\x06run_id\x18\x04 \x01(\t\x12\x15\n\rlongest_chain\x18\x05 \x01(\x05\x12\r\n\x05pairs\x18\x06 \x01(\x05\x12.\n\njudge_time\x18\x07 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\ttie_order\x18\x08 \x01(\x03\" \n\x11ListBoardsRequest\x12\x0b\n\x03\x64\x61y\x18\x01 \x01(\t\"}\n\x12ListBoardsResponse\x12%\n\x06\x62oards\x18\x01 \x03(\x0b\x32\x15.speedbonbon.v1.Board\x12\r\n\x05today\x18\x02 \x01(\t\x12\x31\n\rnext_day_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"{\n\x15GetLeaderboardRequest\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x18\n\x10\x61round_player_id\x18\x04 \x01(\t\x12\x12\n\nplayer_ids\x18\x05 \x03(\t\"\xb5\x01\n\x0bLeaderboard\x12&\n\x07\x65ntries\x18\x01 \x03(\x0b\x32\x15.speedbonbon.v1.Entry\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x1b\n\x13previous_page_token\x18\x03 \x01(\t\x12\x12\n\ntotal_size\x18\x04 \x01(\x05\x12\x0e\n\x06\x63ursor\x18\x05 \x01(\t\x12$\n\x05\x62oard\x18\x06 \x01(\x0b\x32\x15.speedbonbon.v1.Board\"*\n\x15GetPlayerStatsRequest\x12\x11\n\tplayer_id\x18\x01 \x01(\t\"\xa9\x03\n\x0bPlayerStats\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12/\n\x05\x62\x65sts\x18\x02 \x03(\x0b\x32 .speedbonbon.v1.PlayerStats.Best\x12\x0c\n\x04runs\x18\x03 \x01(\x05\x12\x14\n\x0c\x65ndless_runs\x18\x04 \x01(\x05\x12\x12\n\ndaily_runs\x18\x05 \x01(\x05\x12\x15\n\rpractice_runs\x18\x06 \x01(\x05\x12\x18\n\x10\x62\x65st_daily_score\x18\x07 \x01(\x03\x12\x15\n\rlongest_chain\x18\x08 \x01(\x05\x12\x0e\n\x06\x63hains\x18\t \x03(\x03\x12\r\n\x05pairs\x18\n \x01(\x03\x12\x0f\n\x07play_ms\x18\x0b \x01(\x03\x12\x12\n\nall_clears\x18\x0c \x01(\x03\x12\x14\n\x0c\x64\x61ily_streak\x18\r \x01(\x05\x12\x1c\n\x14longest_daily_streak\x18\x0e \x01(\x05\x12\r\n\x05\x64uels\x18\x0f \x01(\x05\x1aO\n\x04\x42\x65st\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12$\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x15.speedbonbon.v1.Entry\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"7\n\x12ListChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\"%\n\x13WatchChangesRequest\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\"U\n\x07\x43hanges\x12\'\n\x07\x63hanges\x18\x01 \x03(\x0b\x32\x16.speedbonbon.v1.Change\x12\x0e\n\x06\x63ursor\x18\x02 \x01(\t\x12\x11\n\tcaught_up\x18\x03 \x01(\x08\"\xdb\x05\n\x06\x43hange\x12\x0e\n\x06\x63ursor\x18\x01 \x01(\t\x12)\n\x04kind\x18\x02 \x01(\x0e\x32\x1b.speedbonbon.v1.Change.Kind\x12/\n\x0b\x63hange_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x04 \x01(\t\x12\x0e\n\x06run_id\x18\x05 \x01(\t\x12\x33\n\x07\x65ntries\x18\x06 \x03(\x0b\x32\".speedbonbon.v1.Change.EntryChange\x12\x16\n\x0e\x65rased_run_ids\x18\x07 \x03(\t\x12&\n\x06result\x18\x08 \x01(\x0b\x32\x16.speedbonbon.v1.Result\x12\"\n\x04mode\x18\t \x01(\x0e\x32\x14.speedbonbon.v1.Mode\x12\x0f\n\x07ruleset\x18\n \x01(\t\x12\x0b\n\x03\x64\x61y\x18\x0b \x01(\t\x12\x10\n\x08\x65ligible\x18\x0c \x01(\x08\x12\x0f\n\x07\x64uel_id\x18\r \x01(\t\x12\x11\n\x04seat\x18\x0e \x01(\x05H\x00\x88\x01\x01\x12/\n\x0b\x64uel_result\x18\x0f \x01(\x0b\x32\x1a.speedbonbon.v1.DuelResult\x12.\n\x08standing\x18\x10 \x01(\x0e\x32\x1c.speedbonbon.v1.Run.Standing\x1a\x42\n\x0b\x45ntryChange\x12\r\n\x05\x62oard\x18\x01 \x01(\t\x12$\n\x05\x65ntry\x18\x02 \x01(\x0b\x32\x15.speedbonbon.v1.Entry\"\xa6\x01\n\x04Kind\x12\x14\n\x10KIND_UNSPECIFIED\x10\x00\x12\x0c\n\x08VERIFIED\x10\x01\x12\x0c\n\x08\x41PPROVED\x10\x02\x12\r\n\tWITHDRAWN\x10\x03\x12\x0c\n\x08RESTORED\x10\x04\x12\n\n\x06\x42\x41NNED\x10\x05\x12\x0c\n\x08UNBANNED\x10\x06\x12\x0c\n\x08REJUDGED\x10\x07\x12\x08\n\x04HELD\x10\x08\x12\n\n\x06\x45RASED\x10\t\x12\x11\n\rDUEL_VERIFIED\x10\nB\x07\n\x05_seat2\xca\x03\n\x12LeaderboardService\x12X\n\nListBoards\x12!.speedbonbon.v1.ListBoardsRequest\x1a\".speedbonbon.v1.ListBoardsResponse\"\x03\x90\x02\x01\x12Y\n\x0eGetLeaderboard\x12%.speedbonbon.v1.GetLeaderboardRequest\x1a\x1b.speedbonbon.v1.Leaderboard\"\x03\x90\x02\x01\x12Y\n\x0eGetPlayerStats\x12%.speedbonbon.v1.GetPlayerStatsRequest\x1a\x1b.speedbonbon.v1.PlayerStats\"\x03\x90\x02\x01\x12O\n\x0bListChanges\x12\".speedbonbon.v1.ListChangesRequest\x1a\x17.speedbonbon.v1.Changes\"\x03\x90\x02\x01\x12S\n\x0cWatchChanges\x12#.speedbonbon.v1.WatchChangesRequest\x1a\x17.speedbonbon.v1.Changes\"\x03\x90\x02\x01\x30\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -44,38 +45,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_LEADERBOARDSERVICE'].methods_by_name['ListChanges']._serialized_options = b'\220\002\001'
   _globals['_LEADERBOARDSERVICE'].methods_by_name['WatchChanges']._loaded_options = None
   _globals['_LEADERBOARDSERVICE'].methods_by_name['WatchChanges']._serialized_options = b'\220\002\001'
-  _globals['_BOARD']._serialized_start=142
-  _globals['_BOARD']._serialized_end=507
-  _globals['_BOARD_MEASURE']._serialized_start=443
-  _globals['_BOARD_MEASURE']._serialized_end=507
-  _globals['_ENTRY']._serialized_start=510
-  _globals['_ENTRY']._serialized_end=686
-  _globals['_LISTBOARDSREQUEST']._serialized_start=688
-  _globals['_LISTBOARDSREQUEST']._serialized_end=720
-  _globals['_LISTBOARDSRESPONSE']._serialized_start=722
-  _globals['_LISTBOARDSRESPONSE']._serialized_end=847
-  _globals['_GETLEADERBOARDREQUEST']._serialized_start=849
-  _globals['_GETLEADERBOARDREQUEST']._serialized_end=972
-  _globals['_LEADERBOARD']._serialized_start=975
-  _globals['_LEADERBOARD']._serialized_end=1156
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=1158
-  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=1200
-  _globals['_PLAYERSTATS']._serialized_start=1203
-  _globals['_PLAYERSTATS']._serialized_end=1628
-  _globals['_PLAYERSTATS_BEST']._serialized_start=1549
-  _globals['_PLAYERSTATS_BEST']._serialized_end=1628
-  _globals['_LISTCHANGESREQUEST']._serialized_start=1630
-  _globals['_LISTCHANGESREQUEST']._serialized_end=1685
-  _globals['_WATCHCHANGESREQUEST']._serialized_start=1687
-  _globals['_WATCHCHANGESREQUEST']._serialized_end=1724
-  _globals['_CHANGES']._serialized_start=1726
-  _globals['_CHANGES']._serialized_end=1811
-  _globals['_CHANGE']._serialized_start=1814
-  _globals['_CHANGE']._serialized_end=2497
-  _globals['_CHANGE_ENTRYCHANGE']._serialized_start=2253
-  _globals['_CHANGE_ENTRYCHANGE']._serialized_end=2319
-  _globals['_CHANGE_KIND']._serialized_start=2322
-  _globals['_CHANGE_KIND']._serialized_end=2488
-  _globals['_LEADERBOARDSERVICE']._serialized_start=2500
-  _globals['_LEADERBOARDSERVICE']._serialized_end=2958
+  _globals['_BOARD']._serialized_start=168
+  _globals['_BOARD']._serialized_end=533
+  _globals['_BOARD_MEASURE']._serialized_start=469
+  _globals['_BOARD_MEASURE']._serialized_end=533
+  _globals['_ENTRY']._serialized_start=536
+  _globals['_ENTRY']._serialized_end=712
+  _globals['_LISTBOARDSREQUEST']._serialized_start=714
+  _globals['_LISTBOARDSREQUEST']._serialized_end=746
+  _globals['_LISTBOARDSRESPONSE']._serialized_start=748
+  _globals['_LISTBOARDSRESPONSE']._serialized_end=873
+  _globals['_GETLEADERBOARDREQUEST']._serialized_start=875
+  _globals['_GETLEADERBOARDREQUEST']._serialized_end=998
+  _globals['_LEADERBOARD']._serialized_start=1001
+  _globals['_LEADERBOARD']._serialized_end=1182
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_start=1184
+  _globals['_GETPLAYERSTATSREQUEST']._serialized_end=1226
+  _globals['_PLAYERSTATS']._serialized_start=1229
+  _globals['_PLAYERSTATS']._serialized_end=1654
+  _globals['_PLAYERSTATS_BEST']._serialized_start=1575
+  _globals['_PLAYERSTATS_BEST']._serialized_end=1654
+  _globals['_LISTCHANGESREQUEST']._serialized_start=1656
+  _globals['_LISTCHANGESREQUEST']._serialized_end=1711
+  _globals['_WATCHCHANGESREQUEST']._serialized_start=1713
+  _globals['_WATCHCHANGESREQUEST']._serialized_end=1750
+  _globals['_CHANGES']._serialized_start=1752
+  _globals['_CHANGES']._serialized_end=1837
+  _globals['_CHANGE']._serialized_start=1840
+  _globals['_CHANGE']._serialized_end=2571
+  _globals['_CHANGE_ENTRYCHANGE']._serialized_start=2327
+  _globals['_CHANGE_ENTRYCHANGE']._serialized_end=2393
+  _globals['_CHANGE_KIND']._serialized_start=2396
+  _globals['_CHANGE_KIND']._serialized_end=2562
+  _globals['_LEADERBOARDSERVICE']._serialized_start=2574
+  _globals['_LEADERBOARDSERVICE']._serialized_end=3032
 # @@protoc_insertion_point(module_scope)

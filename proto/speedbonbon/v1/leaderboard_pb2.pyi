@@ -11,6 +11,7 @@ from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from speedbonbon.v1 import duel_pb2 as _duel_pb2
 from speedbonbon.v1 import replay_pb2 as _replay_pb2
+from speedbonbon.v1 import run_pb2 as _run_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -60,7 +61,9 @@ class Board(_message.Message):
     day: _builtins.str
     """This and the next three are for daily boards only."""
     final: _builtins.bool
-    """No more runs can arrive. A moderator's decision can still change it."""
+    """No more runs can arrive, and the abandoned witnessed ones are in. A moderator's decision can
+    still change it.
+    """
     required_evidence: _replay_pb2.Evidence.ValueType
     @_builtins.property
     def close_time(self) -> _timestamp_pb2.Timestamp:
@@ -533,6 +536,7 @@ class Change(_message.Message):
     DUEL_ID_FIELD_NUMBER: _builtins.int
     SEAT_FIELD_NUMBER: _builtins.int
     DUEL_RESULT_FIELD_NUMBER: _builtins.int
+    STANDING_FIELD_NUMBER: _builtins.int
     cursor: _builtins.str
     kind: Global___Change.Kind.ValueType
     player_id: _builtins.str
@@ -546,6 +550,8 @@ class Change(_message.Message):
     duel_id: _builtins.str
     """These take the place of `result` for a duel, with DUEL_VERIFIED and RESTORED."""
     seat: _builtins.int
+    standing: _run_pb2.Run.Standing.ValueType
+    """Where this change left the run. A banned player's new run is VERIFIED, but stands as WITHDRAWN."""
     @_builtins.property
     def change_time(self) -> _timestamp_pb2.Timestamp: ...
     @_builtins.property
@@ -578,10 +584,11 @@ class Change(_message.Message):
         duel_id: _builtins.str = ...,
         seat: _builtins.int | None = ...,
         duel_result: _duel_pb2.DuelResult | None = ...,
+        standing: _run_pb2.Run.Standing.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "change_time", b"change_time", "duel_result", b"duel_result", "result", b"result", "seat", b"seat"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "change_time", b"change_time", "cursor", b"cursor", "day", b"day", "duel_id", b"duel_id", "duel_result", b"duel_result", "eligible", b"eligible", "entries", b"entries", "erased_run_ids", b"erased_run_ids", "kind", b"kind", "mode", b"mode", "player_id", b"player_id", "result", b"result", "ruleset", b"ruleset", "run_id", b"run_id", "seat", b"seat"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_seat", b"_seat", "change_time", b"change_time", "cursor", b"cursor", "day", b"day", "duel_id", b"duel_id", "duel_result", b"duel_result", "eligible", b"eligible", "entries", b"entries", "erased_run_ids", b"erased_run_ids", "kind", b"kind", "mode", b"mode", "player_id", b"player_id", "result", b"result", "ruleset", b"ruleset", "run_id", b"run_id", "seat", b"seat", "standing", b"standing"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__seat: _TypeAlias = _typing.Literal["seat"]  # noqa: Y015
     _WhichOneofArgType__seat: _TypeAlias = _typing.Literal["_seat", b"_seat"]  # noqa: Y015

@@ -263,12 +263,53 @@ class Verdict(_message.Message):
     """These two are for duels only."""
     WINNER_MISMATCH: Verdict.Reason.ValueType  # 12
 
+    class _Ranking:
+        ValueType = _typing.NewType("ValueType", _builtins.int)
+        V: _TypeAlias = ValueType  # noqa: Y015
+
+    class _RankingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[Verdict._Ranking.ValueType], _builtins.type):
+        DESCRIPTOR: _descriptor.EnumDescriptor
+        RANKING_UNSPECIFIED: Verdict._Ranking.ValueType  # 0
+        """A replay that is no run."""
+        RANKS: Verdict._Ranking.ValueType  # 1
+        """It counts for its boards, which show each player's best."""
+        AWAITS_MODERATOR: Verdict._Ranking.ValueType  # 2
+        WAS_REJECTED: Verdict._Ranking.ValueType  # 3
+        PRACTICE: Verdict._Ranking.ValueType  # 4
+        ATTEMPT_USED: Verdict._Ranking.ValueType  # 5
+        """Only the day's first attempt at the daily ranks."""
+        LACKS_EVIDENCE: Verdict._Ranking.ValueType  # 6
+        """Its board asks for witnessed runs or input logs: see `Run.required_evidence`."""
+        PLAYER_BANNED: Verdict._Ranking.ValueType  # 7
+        DAY_CALLED_OFF: Verdict._Ranking.ValueType  # 8
+        """The server's clock was ahead, so this daily was not that of the real day."""
+
+    class Ranking(_Ranking, metaclass=_RankingEnumTypeWrapper):
+        """Whether the run ranked when it was judged, and if not, why. More causes may be added."""
+
+    RANKING_UNSPECIFIED: Verdict.Ranking.ValueType  # 0
+    """A replay that is no run."""
+    RANKS: Verdict.Ranking.ValueType  # 1
+    """It counts for its boards, which show each player's best."""
+    AWAITS_MODERATOR: Verdict.Ranking.ValueType  # 2
+    WAS_REJECTED: Verdict.Ranking.ValueType  # 3
+    PRACTICE: Verdict.Ranking.ValueType  # 4
+    ATTEMPT_USED: Verdict.Ranking.ValueType  # 5
+    """Only the day's first attempt at the daily ranks."""
+    LACKS_EVIDENCE: Verdict.Ranking.ValueType  # 6
+    """Its board asks for witnessed runs or input logs: see `Run.required_evidence`."""
+    PLAYER_BANNED: Verdict.Ranking.ValueType  # 7
+    DAY_CALLED_OFF: Verdict.Ranking.ValueType  # 8
+    """The server's clock was ahead, so this daily was not that of the real day."""
+
     RUN_ID_FIELD_NUMBER: _builtins.int
     STATUS_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     PAIR_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     RESULT_FIELD_NUMBER: _builtins.int
+    RANKING_FIELD_NUMBER: _builtins.int
+    RANKING_MESSAGE_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """Empty for a replay that is no run."""
     status: Global___Verdict.Status.ValueType
@@ -277,6 +318,10 @@ class Verdict(_message.Message):
     """The pair that failed, from 1; 0 if the reason names none."""
     message: _builtins.str
     """A sentence for the player."""
+    ranking: Global___Verdict.Ranking.ValueType
+    """Decisions can change what ranks: `Run.standing` says how it is now."""
+    ranking_message: _builtins.str
+    """The same as a sentence for the player."""
     @_builtins.property
     def result(self) -> Global___Result:
         """Absent when rejected."""
@@ -290,10 +335,12 @@ class Verdict(_message.Message):
         pair: _builtins.int = ...,
         message: _builtins.str = ...,
         result: Global___Result | None = ...,
+        ranking: Global___Verdict.Ranking.ValueType = ...,
+        ranking_message: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["result", b"result"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "pair", b"pair", "reason", b"reason", "result", b"result", "run_id", b"run_id", "status", b"status"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["message", b"message", "pair", b"pair", "ranking", b"ranking", "ranking_message", b"ranking_message", "reason", b"reason", "result", b"result", "run_id", b"run_id", "status", b"status"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -302,7 +302,7 @@ class ListHeldRunsRequest(_message.Message):
     page_size: _builtins.int
     """50 if 0; at most 1,000."""
     page_token: _builtins.str
-    """A decision changes the order, so start again from the top after one."""
+    """Each held run comes once, whatever is decided between two pages."""
     def __init__(
         self,
         *,

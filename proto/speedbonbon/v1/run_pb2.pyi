@@ -239,7 +239,12 @@ class AppendMovesResponse(_message.Message):
 
     COMMITTED_SIZE_FIELD_NUMBER: _builtins.int
     DEAL_FIELD_NUMBER: _builtins.int
+    LACKS_EVIDENCE_FIELD_NUMBER: _builtins.int
     committed_size: _builtins.int
+    lacks_evidence: _builtins.bool
+    """The run will not rank, because its board asks for input logs. A daily's first append is
+    refused with INPUT_LOG_REQUIRED instead, so that it can be begun again with an input log.
+    """
     @_builtins.property
     def deal(self) -> Global___Deal: ...
     def __init__(
@@ -247,10 +252,11 @@ class AppendMovesResponse(_message.Message):
         *,
         committed_size: _builtins.int = ...,
         deal: Global___Deal | None = ...,
+        lacks_evidence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["deal", b"deal"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed_size", b"committed_size", "deal", b"deal"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["committed_size", b"committed_size", "deal", b"deal", "lacks_evidence", b"lacks_evidence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -322,6 +328,7 @@ class StartRunRequest(_message.Message):
     WITNESSED_FIELD_NUMBER: _builtins.int
     CLIENT_VERSION_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    PLACEMENT_LOG_FIELD_NUMBER: _builtins.int
     mode: _replay_pb2.Mode.ValueType
     request_id: _builtins.str
     """Unique for each start of this player, such as a UUID; at most 128 bytes. The same id gives
@@ -335,6 +342,10 @@ class StartRunRequest(_message.Message):
     """Start nothing, but tell what a start would give: whether it is eligible, or its error. The
     reply has no id, seed or deal.
     """
+    placement_log: _builtins.bool
+    """The client will send a placement log. Where input logs are asked for, the run is then not
+    eligible, and a daily is refused with INPUT_LOG_REQUIRED before its attempt is used.
+    """
     def __init__(
         self,
         *,
@@ -343,10 +354,11 @@ class StartRunRequest(_message.Message):
         witnessed: _builtins.bool = ...,
         client_version: _builtins.str = ...,
         validate_only: _builtins.bool = ...,
+        placement_log: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "request_id", b"request_id", "validate_only", b"validate_only", "witnessed", b"witnessed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["client_version", b"client_version", "mode", b"mode", "placement_log", b"placement_log", "request_id", b"request_id", "validate_only", b"validate_only", "witnessed", b"witnessed"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

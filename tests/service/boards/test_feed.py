@@ -11,6 +11,7 @@ from speedbonbon.service.access.callers import Role
 from speedbonbon.service.client import CallError, Client
 from speedbonbon.v1.leaderboard_pb2 import Change
 from speedbonbon.v1.review_pb2 import Decision
+from speedbonbon.v1.run_pb2 import Run
 from tests.service.harness import DAY, ENDLESS, HOUR, refused
 from tests.service.scores import score
 
@@ -158,3 +159,19 @@ def test_the_example_consumers_copy_equals_the_boards(server, tmp_path, monkeypa
         board: [(entry.player_id, entry.run_id, entry.score) for entry in entries]
         for board, entries in pages.items()
     }
+
+
+def test_a_change_says_where_it_left_its_run(server):
+    first = server.play()
+    server.play(mode=Mode.PRACTICE)
+    server.moderator.decide_run(first.run_id, Decision.WITHDRAW)
+    server.moderator.decide_run(first.run_id, Decision.RESTORE)
+    server.moderator.ban_player("p")
+    server.play()
+    server.moderator.unban_player("p")
+    for _ in range(2):
+        assert [change.standing for change in server.reader.list_changes().changes] == [
+            *(Run.RANKED, Run.UNRANKED, Run.WITHDRAWN, Run.RANKED),
+            *(Run.STANDING_UNSPECIFIED, Run.WITHDRAWN, Run.STANDING_UNSPECIFIED),
+        ]
+        server.restart()

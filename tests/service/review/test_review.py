@@ -238,3 +238,32 @@ def test_the_signals_are_listed_with_this_servers_rules(make_server):
         "Zeitlupe",
     )
     assert not signals["server_clock"].HasField("threshold")
+
+
+def test_a_run_that_was_forgiven_its_keys_is_screened_without_them(server):
+    with Client(server.address, server.token("bot"), client_version="2.0") as client:
+        run = client.start_run(Mode.ENDLESS)
+        kind, events = decode(server.game(run, 100, level=Level.STRONG).log)
+        wrong = [e._replace(key=Key.DOWN) if isinstance(e, Press) else e for e in events]
+        server.clock.advance(HOUR)
+        client.submit_run(run.run_id, encode(kind, wrong))
+    # Below a better run of its own, it is not near the top when it is judged again.
+    better = score(server, "bot", 10**9, chain=30)
+    server.moderator.rejudge_runs("2.0")
+    assert server.reader.get_run(run.run_id).standing == Run.RANKED
+    server.moderator.decide_run(better, Decision.WITHDRAW)
+    assert (server.reader.get_run(run.run_id).standing, server.standings()) == (Run.HELD, [])
+
+
+@pytest.mark.parametrize("action", [Decision.APPROVE, Decision.WITHDRAW, None])
+def test_deciding_while_paging_shows_each_held_run_once(server, action):
+    ranked = [score(server, f"ranked-{number}", 1000) for number in range(3)]
+    held = [score(server, f"p{n}", 100 - n, status=Status.HELD) for n in range(6)]
+    shown = []
+    for case in server.moderator.list_held_runs(page_size=2):
+        shown.append(case.run.run_id)
+        if action:
+            server.moderator.decide_run(case.run.run_id, action)
+        elif ranked:  # Every rank at stake moves up.
+            server.moderator.decide_run(ranked.pop(), Decision.WITHDRAW)
+    assert shown == held

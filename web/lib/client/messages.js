@@ -317,6 +317,7 @@ export const change = field.message({
   duelId: field.text,
   seat: field.optional(field.number),
   duelResult: duelResult,
+  standing: run_Standing,
 });
 
 /** @typedef {ReturnType<typeof changes>} Changes */
@@ -336,6 +337,8 @@ export const replay = field.message({
   playerId: field.text,
 });
 
+const verdict_Ranking = /** @type {Reader<"" | "RANKS" | "AWAITS_MODERATOR" | "WAS_REJECTED" | "PRACTICE" | "ATTEMPT_USED" | "LACKS_EVIDENCE" | "PLAYER_BANNED" | "DAY_CALLED_OFF">} */ (field.choice);
+
 /** @typedef {ReturnType<typeof verdict>} Verdict */
 export const verdict = field.message({
   runId: field.text,
@@ -344,6 +347,8 @@ export const verdict = field.message({
   pair: field.number,
   message: field.text,
   result: field.optional(result),
+  ranking: verdict_Ranking,
+  rankingMessage: field.text,
 });
 
 /** @typedef {ReturnType<typeof ruleset>} Ruleset */
@@ -593,6 +598,7 @@ export const appendMovesRequest = field.message({
 export const appendMovesResponse = field.message({
   committedSize: field.number,
   deal: deal,
+  lacksEvidence: field.flag,
 });
 
 /** @typedef {ReturnType<typeof getAdviceRequest>} GetAdviceRequest */
@@ -617,6 +623,7 @@ export const startRunRequest = field.message({
   witnessed: field.flag,
   clientVersion: field.text,
   validateOnly: field.flag,
+  placementLog: field.flag,
 });
 
 /** @typedef {ReturnType<typeof submitRunRequest>} SubmitRunRequest */

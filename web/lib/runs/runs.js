@@ -52,10 +52,13 @@ export class Runs {
     const savedRuns = await this.#savedRuns();
     const kindOfRun = `${mode}-${witnessed ? "witnessed" : "plain"}`;
     const requestId = savedRuns.beginStart(kindOfRun);
-    const run = await this.#client.startRun({ mode, witnessed, requestId }).catch((error) => {
-      if (!isWorthRetrying(error)) savedRuns.endStart(kindOfRun);
-      throw error;
-    });
+    const placementLog = kind === "placement";
+    const run = await this.#client
+      .startRun({ mode, witnessed, requestId, placementLog })
+      .catch((error) => {
+        if (!isWorthRetrying(error)) savedRuns.endStart(kindOfRun);
+        throw error;
+      });
     const ruleset = await this.#client.getRuleset({ id: run.ruleset });
     if (run.state !== "OPEN" || run.log.length > 0 || savedRuns.get(run.runId)) {
       // The id is left over from a start whose run has been dealt with since.

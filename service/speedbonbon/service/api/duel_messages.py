@@ -13,6 +13,7 @@ from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.api.messages import (
     MODES,
+    RANKINGS,
     REASONS,
     STANDINGS,
     STATUSES,
@@ -24,6 +25,7 @@ from speedbonbon.service.boards.names import boards_of
 from speedbonbon.service.boards.standings import Standings
 from speedbonbon.service.duels.submit import bad_duel
 from speedbonbon.service.ledger.facts import DuelPart
+from speedbonbon.service.runs.ranking import SENTENCES, Ranking
 from speedbonbon.service.wire import replay_message
 from speedbonbon.v1 import duel_pb2 as pb
 from speedbonbon.v1 import run_pb2
@@ -118,6 +120,9 @@ def part_as_run(part: DuelPart, standings: Standings) -> run_pb2.Run:
     elif cause := part.duel_rejection:
         rejection = Rejection(cause.reason, cause.pair, cause.message)
         run.verdict.CopyFrom(verdict_on(rejection, part.run_id))
+    ranking = Ranking.PLAYER_BANNED if standings.is_banned(part.player_id) else Ranking.RANKS
+    ranking = ranking if result else Ranking.WAS_REJECTED
+    run.verdict.ranking, run.verdict.ranking_message = RANKINGS[ranking], SENTENCES[ranking]
     return run
 
 

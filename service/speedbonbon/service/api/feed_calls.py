@@ -6,7 +6,13 @@ from collections.abc import AsyncIterator
 
 from speedbonbon.service.access.callers import Caller
 from speedbonbon.service.api import duel_messages
-from speedbonbon.service.api.messages import MODES, entry_message, result_message, timestamp
+from speedbonbon.service.api.messages import (
+    MODES,
+    STANDINGS,
+    entry_message,
+    result_message,
+    timestamp,
+)
 from speedbonbon.service.base.errors import Unavailable, overloaded
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.base.paging import page_size
@@ -81,6 +87,8 @@ class FeedCalls:
                 kind = pb.Change.DUEL_VERIFIED if isinstance(fact, DuelPart) else pb.Change.VERIFIED
                 change.kind, at_ms = kind, fact.judged_ms
         change.change_time.CopyFrom(timestamp(at_ms))
+        if item.standing:
+            change.standing = STANDINGS[item.standing]
         if run and (result := run.result):
             change.mode, change.ruleset, change.day = MODES[run.mode], run.ruleset, str(run.day)
             change.eligible = run.eligible

@@ -14,6 +14,7 @@ from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.boards.index import Entry
 from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.ledger.facts import Judgement
+from speedbonbon.service.runs.ranking import Ranking, ranking_of
 from speedbonbon.service.wire import MODE_NUMBERS, MODES_BY_NUMBER
 from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
 
@@ -29,6 +30,7 @@ STANDINGS = numbers(Standing, run_pb2.Run.Standing)
 _ENDINGS = numbers(Ending, replay_pb2.Result.Ending)
 REASONS = numbers(Reason, replay_pb2.Verdict.Reason)
 STATUSES = numbers(Status, replay_pb2.Verdict.Status)
+RANKINGS = numbers(Ranking, replay_pb2.Verdict.Ranking)
 
 _SENTENCES = {
     Status.VERIFIED: "The game was replayed, and its score is verified.",
@@ -90,7 +92,10 @@ def verdict_on(
 
 
 def verdict_of(judgement: Judgement) -> replay_pb2.Verdict:
-    return verdict_on(judgement.outcome, judgement.run_id, judgement.status)
+    verdict = verdict_on(judgement.outcome, judgement.run_id, judgement.status)
+    ranking, verdict.ranking_message = ranking_of(judgement)
+    verdict.ranking = RANKINGS[ranking]
+    return verdict
 
 
 def advice_message(advice: Advice) -> run_pb2.Advice:

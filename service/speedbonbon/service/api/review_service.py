@@ -13,7 +13,7 @@ from speedbonbon.service.api.methods import for_roles
 from speedbonbon.service.api.run_messages import RunMessages
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.ids import is_of_duel
-from speedbonbon.service.base.paging import Paging, page_of
+from speedbonbon.service.base.paging import Paging, page_of_unseen
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.duels.visibility import Duels
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure
@@ -69,7 +69,9 @@ class ReviewService:
         self, caller: Caller, request: pb.ListHeldRunsRequest
     ) -> pb.ListHeldRunsResponse:
         queue = await held_queue(await self._projections.current())
-        page, next_page_token = page_of(queue, "held", request.page_size, request.page_token)
+        page, next_page_token = page_of_unseen(
+            queue, lambda held: held.run.seq, "held runs", request.page_size, request.page_token
+        )
         reply = pb.ListHeldRunsResponse(total_size=len(queue), next_page_token=next_page_token)
         for held in page:
             case = await self._case(caller, held.run.run_id)

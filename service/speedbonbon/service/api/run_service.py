@@ -17,6 +17,7 @@ from speedbonbon.service.runs.advice import Adviser
 from speedbonbon.service.runs.appends import Appends
 from speedbonbon.service.runs.start import Starter
 from speedbonbon.service.runs.submit import Submits
+from speedbonbon.service.runs.verdict import lacks_inputs
 from speedbonbon.service.runs.visibility import Runs
 from speedbonbon.v1 import replay_pb2
 from speedbonbon.v1 import run_pb2 as pb
@@ -60,6 +61,7 @@ class RunService:
             request.request_id,
             request.client_version,
             request.witnessed,
+            placement_log=request.placement_log,
             validate_only=request.validate_only,
         )
         if request.validate_only:
@@ -73,7 +75,10 @@ class RunService:
             caller.player_id, request.run_id, request.offset, request.log
         )
         deal = pb.Deal(**progress.deal()._asdict())
-        return pb.AppendMovesResponse(committed_size=len(progress.log), deal=deal)
+        lacks_evidence = progress.pairs > 0 and lacks_inputs(progress.start, progress.log)
+        return pb.AppendMovesResponse(
+            committed_size=len(progress.log), deal=deal, lacks_evidence=lacks_evidence
+        )
 
     async def get_advice(self, caller: Caller, request: pb.GetAdviceRequest) -> pb.Advice:
         advice = await self._adviser.advise(caller.player_id, request.run_id, request.log)

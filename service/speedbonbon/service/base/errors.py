@@ -94,6 +94,11 @@ def check_request(request_id: str, client_version: str) -> None:
     check_size("client_version", client_version, _MAX_CLIENT_VERSION_BYTES)
 
 
+def input_log_required() -> FailedPrecondition:
+    message = "Today's daily ranks only with an input log. Your attempt is not lost."
+    return FailedPrecondition("INPUT_LOG_REQUIRED", message)
+
+
 def run_not_found(run_id: str) -> NotFound:
     # The same for another's run as for none, so that nobody learns of an open run.
     return NotFound("RUN_NOT_FOUND", f"There is no run {quoted(run_id)} that you may use.")

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from speedbonbon.service.base.errors import InvalidArgument
@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 DEFAULT_PAGE_SIZE = 50
 MAX_PAGE_SIZE = 1000
+_CHECK_BYTES = 4
+_SEEN_BYTES = 5
 
 
 def page_size(wanted: int) -> int:
@@ -28,13 +30,13 @@ def make_token(scope: str, position: bytes) -> str:
     return base64.urlsafe_b64encode(position + _check(scope, position)).rstrip(b"=").decode()
 
 
-def read_token(scope: str, token: str, size: int) -> bytes:
+def read_token(scope: str, token: str, size: int | None = None) -> bytes:
     try:
         data = base64.urlsafe_b64decode(token + "==")
     except ValueError:
         data = b""
-    position = data[:size]
-    if len(position) != size or data[size:] != _check(scope, position):
+    position = data[:-_CHECK_BYTES]
+    if size not in (None, len(position)) or data[-_CHECK_BYTES:] != _check(scope, position):
         raise InvalidArgument("BAD_PAGE_TOKEN", "The page token does not belong to this list.")
     return position
 
@@ -50,10 +52,24 @@ def read_number_token(scope: str, token: str) -> int | None:
 def page_of(
     items: Sequence[T], scope: str, wanted_size: int, token: str
 ) -> tuple[Sequence[T], str]:
-    """A page of a list that is in memory, and the token of the next."""
+    """A page of a list that never changes, and the token of the next."""
     start = read_number_token(scope, token) or 0
     stop = start + page_size(wanted_size)
     return items[start:stop], number_token(scope, stop) if stop < len(items) else ""
+
+
+def page_of_unseen(
+    items: Sequence[T], number_of: Callable[[T], int], scope: str, wanted_size: int, token: str
+) -> tuple[Sequence[T], str]:
+    """A page of a list whose order changes. The token names what was shown and is still in it."""
+    packed = read_token(scope, token) if token else b""
+    seen = {packed[at : at + _SEEN_BYTES] for at in range(0, len(packed), _SEEN_BYTES)}
+    keyed = [(number_of(item).to_bytes(_SEEN_BYTES), item) for item in items]
+    unseen = [(key, item) for key, item in keyed if key not in seen]
+    page = unseen[: page_size(wanted_size)]
+    shown = [key for key, _ in keyed if key in seen] + [key for key, _ in page]
+    next_token = make_token(scope, b"".join(shown)) if len(page) < len(unseen) else ""
+    return [item for _, item in page], next_token
 
 
 class Paging(NamedTuple):
@@ -77,4 +93,4 @@ class Paging(NamedTuple):
 
 
 def _check(scope: str, position: bytes) -> bytes:
-    return zlib.crc32(scope.encode() + position).to_bytes(4)
+    return zlib.crc32(scope.encode() + position).to_bytes(_CHECK_BYTES)

@@ -7,6 +7,7 @@ from speedbonbon.replays.verdict import Status
 from speedbonbon.service.base.errors import InvalidArgument, OutOfRange
 from speedbonbon.service.base.ids import is_of_duel
 from speedbonbon.service.boards.projections import Projections
+from speedbonbon.service.boards.standings import Standing
 from speedbonbon.service.boards.summaries import EntryChange
 from speedbonbon.service.boards.view import View
 from speedbonbon.service.ledger.facts import Action, Decision, Erasure, Fact, Judged
@@ -24,6 +25,8 @@ class Item(NamedTuple):
     fact: Shown
     judgement: Judged | None
     """The result that it brings."""
+    standing: Standing | None
+    """Where it left its run."""
     entries: list[EntryChange]
 
 
@@ -72,22 +75,24 @@ class Feed:
         entries = defaultdict(list)
         for change in await view.entry_changes(after, until) if shown else ():
             entries[change.seq].append(change)
-        items = [
-            Item(seq, fact, await self._result_of(fact, view), entries[seq]) for seq, fact in shown
-        ]
+        items = [await self._item(seq, fact, entries[seq], view) for seq, fact in shown]
         return Page(items, until, until >= end)
 
-    async def _result_of(self, fact: Shown, view: View) -> Judged | None:
-        if isinstance(fact, Judged):
-            return fact
-        if isinstance(fact, Erasure) or fact.action not in _BRINGING_A_RESULT or not fact.run_id:
-            return None
-        if revision := fact.revision or view.standings.rulings(fact.run_id).revision:
-            return revision
-        if is_of_duel(fact.run_id):
-            parts = await self._ledger.find.duel(fact.run_id)
-            return next((part for part in parts if part.run_id == fact.run_id), None)
-        run = await self._ledger.find.run(fact.run_id)
+    async def _item(self, seq: int, fact: Shown, entries: list[EntryChange], view: View) -> Item:
+        if isinstance(fact, Erasure) or not fact.run_id:
+            return Item(seq, fact, None, None, entries)
+        run = fact if isinstance(fact, Judged) else await self._verdict_on(fact.run_id)
+        standing = view.standings.as_of(seq, fact.player_id).of(run) if run else None
+        if isinstance(fact, Decision):
+            revision = fact.revision or view.standings.rulings(fact.run_id).revision
+            run = (revision or run) if fact.action in _BRINGING_A_RESULT else None
+        return Item(seq, fact, run, standing, entries)
+
+    async def _verdict_on(self, run_id: str) -> Judged | None:
+        if is_of_duel(run_id):
+            parts = await self._ledger.find.duel(run_id)
+            return next((part for part in parts if part.run_id == run_id), None)
+        run = await self._ledger.find.run(run_id)
         return run.judgement if run else None
 
 

@@ -38,11 +38,9 @@ class Projections:
         self._following = asyncio.Lock()
 
     async def open(self, *, rebuild: bool = False) -> View:
-        for fact in await self._tables.open(rebuild=rebuild):
-            if isinstance(fact, Decision):
-                self._standings.add(fact)
-            elif isinstance(fact, Erasure):
-                self._standings.erase(fact)
+        for seq, fact in await self._tables.open(rebuild=rebuild):
+            if isinstance(fact, Decision | Erasure):
+                self._standings.follow(seq, fact)
         since = min(self._schedule.unfinished_days(), default=date.max)
         self._view.sightings = await self._tables.sightings(since)
         return await self.current()
@@ -122,7 +120,7 @@ class Projections:
         history = await self._tables.history(self._ledger.player_key(player_id), urgent=True)
         await self._boards.finish_loading()
         before = entries_of(history, self._standings)
-        self._standings.add(decision)
+        self._standings.follow(seq, decision)
         after = entries_of(history, self._standings)
         for board in before | after:
             if (entry := after.get(board)) != before.get(board):
@@ -141,4 +139,4 @@ class Projections:
                 self._view.sightings.forget(player_id)
                 for index in self._boards.indexes.values():
                     index.put(player_id, None)
-        self._standings.erase(erasure)
+        self._standings.follow(seq, erasure)

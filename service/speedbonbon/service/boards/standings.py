@@ -84,7 +84,25 @@ class Standings:
     """By the keyed hash, which outlives an erasure."""
     by_run: dict[str, Rulings] = field(default_factory=dict)
 
-    def add(self, decision: Decision) -> None:
+    _by_player: dict[int, list[tuple[int, Decision | Erasure]]] = field(default_factory=dict)
+
+    def follow(self, seq: int, fact: Decision | Erasure) -> None:
+        if isinstance(fact, Erasure):
+            self._by_player[fact.player_key] = [(seq, fact)]
+            self._erase(fact)
+        else:
+            self._by_player.setdefault(self.player_key(fact.player_id), []).append((seq, fact))
+            self._add(fact)
+
+    def as_of(self, seq: int, player_id: str) -> "Standings":
+        """One player's standings just after that change."""
+        then = Standings(self.player_key)
+        for number, fact in self._by_player.get(self.player_key(player_id), ()):
+            if number <= seq:
+                then.follow(number, fact)
+        return then
+
+    def _add(self, decision: Decision) -> None:
         if decision.run_id is not None:
             self.by_run[decision.run_id] = self.rulings(decision.run_id).after(decision)
         elif decision.action is Action.BAN:
@@ -92,7 +110,7 @@ class Standings:
         elif decision.action is Action.UNBAN:
             self.banned.discard(self.player_key(decision.player_id))
 
-    def erase(self, erasure: Erasure) -> None:
+    def _erase(self, erasure: Erasure) -> None:
         for run_id in erasure.run_ids:
             self.by_run.pop(run_id, None)
         # The ban's own fact is gone, and so is an unban that followed an earlier erasure.
@@ -108,7 +126,7 @@ class Standings:
             self.banned & {self.player_key(decision.player_id)},
             {run.run_id: self.rulings(run.run_id) for run in history},
         )
-        trial.add(decision)
+        trial._add(decision)
         return trial
 
     def rulings(self, run_id: str) -> Rulings:

@@ -9,7 +9,7 @@ from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
-from speedbonbon.service.ledger.facts import Fact
+from speedbonbon.service.ledger.facts import Change
 
 
 class Tables(Protocol):
@@ -21,7 +21,7 @@ class Tables(Protocol):
     @property
     def is_due_for_saving(self) -> bool: ...
 
-    async def open(self, *, rebuild: bool) -> Sequence[Fact]:
+    async def open(self, *, rebuild: bool) -> Sequence[Change]:
         """Go back to the saved position, and return the decisions and erasures up to it."""
 
     async def save(self) -> None: ...

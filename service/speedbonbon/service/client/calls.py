@@ -56,12 +56,14 @@ class Client(Connection):
         *,
         witnessed: bool = False,
         request_id: str | None = None,
+        kind: LogKind = LogKind.INPUT,
     ) -> run_pb2.Run:
         """Pass a `request_id` that you have stored to get the same run after a crash."""
         request = run_pb2.StartRunRequest(
             mode=mode if isinstance(mode, int) else replay_pb2.Mode.Value(f"MODE_{mode.upper()}"),
             request_id=request_id or str(uuid.uuid4()),
             witnessed=witnessed,
+            placement_log=kind is LogKind.PLACEMENT,
             client_version=self._client_version,
         )
         return self._call(self._runs.StartRun, request)

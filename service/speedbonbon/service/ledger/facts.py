@@ -92,6 +92,10 @@ class Judgement(_Record, frozen=True):
     flags: tuple[Flag, ...] = ()
     fingerprints: dict[int, int] = {}
     """A daily's board hashes, by pair."""
+    required: Evidence = Evidence.ANY
+    called_off: bool = False
+    banned: bool = False
+    """These three only explain why it did not rank."""
 
     @property
     def judged_ms(self) -> int:

@@ -67,12 +67,14 @@ class Screening:
 
     async def _screen(self, run_id: str, revision: Judgement | None = None) -> bool:
         """Unless that has been done. True if the run is now held."""
-        run, judgement = await self._runs.judged(run_id)
+        run, first = await self._runs.judged(run_id)
         rulings = (await self._projections.current()).standings.rulings(run_id)
-        judgement = revision or rulings.revision or judgement
+        judgement = revision or rulings.revision or first
         if rulings.screening or any(s.name in judgement.measured for s in signals_of(Stage.TOP)):
             return False
         log = await self._ledger.find.log(run_id)
+        if log and judgement.forgiven:
+            log = await self._runs.as_forgiven(first, log)
         found = await self._judging.screen(run.start, log) if log else []
         if not found:
             return False

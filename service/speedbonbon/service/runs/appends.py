@@ -4,7 +4,12 @@ from speedbonbon.engine.ruleset import Mode
 from speedbonbon.replays.fairplay.signals.copied_daily import CHECKPOINTS, fingerprints
 from speedbonbon.replays.verdict import Rejection
 from speedbonbon.service.base.clock import Instant
-from speedbonbon.service.base.errors import FailedPrecondition, InvalidArgument, Unavailable
+from speedbonbon.service.base.errors import (
+    FailedPrecondition,
+    InvalidArgument,
+    Unavailable,
+    input_log_required,
+)
 from speedbonbon.service.base.metrics import ILLEGAL_APPEND, Metrics
 from speedbonbon.service.base.replaying import check_log_size
 from speedbonbon.service.ledger.commands import Commands
@@ -13,7 +18,7 @@ from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.clock_check import faster_than_clock, ms_until_possible
 from speedbonbon.service.runs.progress import Progress, Trial
 from speedbonbon.service.runs.progress_cache import ProgressCache
-from speedbonbon.service.runs.verdict import past_the_deal
+from speedbonbon.service.runs.verdict import lacks_inputs, past_the_deal
 from speedbonbon.service.runs.visibility import Runs
 
 
@@ -103,6 +108,13 @@ def _check(progress: Progress, trial: Trial, received: Instant) -> None:
             fault=trial.outcome.reason,
             pair=trial.outcome.pair or 0,
         )
+    if (
+        not size
+        and start.mode is Mode.DAILY
+        and start.eligible
+        and lacks_inputs(start, trial.moves)
+    ):
+        raise input_log_required()
     if verifier.locked_size != size + len(trial.moves):
         raise InvalidArgument(
             "NO_FINAL_LOCK", "An append must end with a lock.", committed_size=size

@@ -39,7 +39,7 @@ class Judging:
         """Judge the run, unless it has moved on meanwhile. Return it as it then is."""
         examined = await self._examine(submission)
         if not examined.fingerprints:
-            judgement = verdict(submission, examined, self.policy)
+            judgement = self._verdict(submission, examined)
             return await self._commands.judge(judgement, submission.log, stored_size)
         async with self._locks.holding(set(examined.fingerprints.values())):
             view = await self._projections.current()
@@ -58,7 +58,7 @@ class Judging:
                 flag = next((flag for flag in earlier.flags if flag.signal == signal), None)
                 told = (flag.evidence, flag.other_run_id) if flag else ("As at the verdict.", "")
                 examined.measurements.append(Measurement(signal, value, *told))
-        return verdict(submission, examined, self.policy)
+        return self._verdict(submission, examined)
 
     async def screen(self, start: Start, log: bytes) -> list[Measurement]:
         """Take the costly signals of a stored run."""
@@ -102,4 +102,8 @@ class Judging:
         if played := examined.played:
             played.first_seen = view.sightings.look_up(start.day, examined.fingerprints)
             examined.measurements.extend(measure(played, Stage.OTHER_RUNS))
-        return verdict(submission, examined, self.policy)
+        return self._verdict(submission, examined)
+
+    def _verdict(self, submission: Submission, examined: Examined) -> Judgement:
+        banned = self._projections.recent().standings.is_banned(submission.start.player_id)
+        return verdict(submission, examined, self.policy, banned=banned)

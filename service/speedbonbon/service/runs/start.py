@@ -16,6 +16,7 @@ from speedbonbon.service.base.errors import (
     InvalidArgument,
     ResourceExhausted,
     check_request,
+    input_log_required,
 )
 from speedbonbon.service.base.evidence import Evidence
 from speedbonbon.service.base.ids import new_run_id
@@ -63,6 +64,7 @@ class Starter:
         client_version: str,
         witnessed: bool,
         *,
+        placement_log: bool = False,
         validate_only: bool = False,
     ) -> StoredRun:
         check_request(request_id, client_version)
@@ -77,6 +79,10 @@ class Starter:
                     "WITNESS_REQUIRED", "Today's daily must be started as witnessed."
                 )
             has_attempt = mode is Mode.DAILY and player.attempt is not Attempt.USED
+            if placement_log and game.required.needs_inputs:
+                if has_attempt:
+                    raise input_log_required()
+                proves_enough = False
             endless = mode is Mode.ENDLESS
             return Start(
                 run_id=new_run_id(player.now.wall_ms),

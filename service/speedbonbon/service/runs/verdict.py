@@ -80,14 +80,17 @@ def past_the_deal(outcome: Result | Rejection, legal_pairs: int, dealt: int) -> 
     return Rejection(Reason.NOT_DEALT, dealt + 1, message)
 
 
+def lacks_inputs(start: Start, log: bytes | bytearray) -> bool:
+    return start.required.needs_inputs and not log.startswith(LogKind.INPUT.header)
+
+
 def can_rank(submission: Submission) -> bool:
-    start = submission.start
-    return start.eligible and (
-        not start.required.needs_inputs or submission.log.startswith(LogKind.INPUT.header)
-    )
+    return submission.start.eligible and not lacks_inputs(submission.start, submission.log)
 
 
-def verdict(submission: Submission, examined: Examined, policy: Policy) -> Judgement:
+def verdict(
+    submission: Submission, examined: Examined, policy: Policy, *, banned: bool = False
+) -> Judgement:
     start, outcome, eligible = submission.start, examined.outcome, can_rank(submission)
     flags = policy.flags(examined.measurements)
     status, outcome = judged(outcome, flags, eligible=eligible)
@@ -118,4 +121,7 @@ def verdict(submission: Submission, examined: Examined, policy: Policy) -> Judge
         },
         flags=tuple(flags),
         fingerprints=examined.fingerprints,
+        required=start.required,
+        called_off=start.called_off,
+        banned=banned,
     )

@@ -9,7 +9,7 @@ from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
-from speedbonbon.service.ledger.facts import Decision, Erasure, Fact
+from speedbonbon.service.ledger.facts import Change, Decision, Erasure
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store import projection_queries as queries
 from speedbonbon.service.store.database import Database
@@ -31,13 +31,12 @@ class ProjectionTables:
     def is_due_for_saving(self) -> bool:
         return len(self._unsaved["results"]) >= _SAVE_AT_ROWS
 
-    async def open(self, *, rebuild: bool) -> Sequence[Fact]:
+    async def open(self, *, rebuild: bool) -> Sequence[Change]:
         if rebuild:
             await self._database.write(queries.clear)
         self.position = self._saved = await self._database.read(queries.position)
         where = f"{fact_table.kinds(Decision, Erasure)} AND seq <= ?"
-        found = await self._database.read(lambda db: fact_table.select(db, where, self.position))
-        return [fact for _, fact in found]
+        return await self._database.read(lambda db: fact_table.select(db, where, self.position))
 
     async def save(self) -> None:
         # A caller that hangs up must not leave it unknown which rows were saved.
