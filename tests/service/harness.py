@@ -86,11 +86,15 @@ class Server:
         self._stack = None
         self._clients = {}
 
-    def start(self, rebuild=False):
+    def start(self, rebuild=False, accept_loss=False):
         flags = {"data": str(self.data)} | dict.fromkeys(("grpc", "admin", "http"), "127.0.0.1:0")
         settings = load_settings(None, {}, flags | self.settings)
         stack = contextlib.AsyncExitStack()
-        server = wait_for(stack.enter_async_context(running(settings, self.clock, rebuild=rebuild)))
+        server = wait_for(
+            stack.enter_async_context(
+                running(settings, self.clock, rebuild=rebuild, accept_loss=accept_loss)
+            )
+        )
         self._stack = stack
         self.app, self._chores, self.address, self.admin, self.http = server
         # Chores run when a test says so, and never by chance.

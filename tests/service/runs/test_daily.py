@@ -124,7 +124,7 @@ def test_downtime_keeps_a_day_hidden_as_long_as_its_runs_are_open(server):
 
 def test_a_new_secret_does_not_change_a_day_that_has_begun(server):
     before = attempt(server, "a")
-    (server.data / "daily.secret").unlink()
+    (server.data / "daily.secret").write_text("another " * 8)
     allow_a_change_of(server, "daily_secret")
     assert attempt(server.restart(), "b").seed == before.seed
 

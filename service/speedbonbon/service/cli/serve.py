@@ -29,8 +29,11 @@ from speedbonbon.service.server.lifecycle import serve
 @click.option(
     "--compact", is_flag=True, help="First write the database afresh, without deleted data."
 )
+@click.option(
+    "--accept-loss", is_flag=True, help="Start although facts or a secret have been lost."
+)
 @with_settings
-def command(settings: Settings, rebuild: bool, compact: bool) -> None:
+def command(settings: Settings, rebuild: bool, compact: bool, accept_loss: bool) -> None:
     """Run the service until SIGTERM or Ctrl-C."""
     configure_logs(settings.log_level)
-    uvloop.run(serve(settings, rebuild=rebuild, compact=compact))
+    uvloop.run(serve(settings, rebuild=rebuild, compact=compact, accept_loss=accept_loss))

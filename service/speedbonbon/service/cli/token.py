@@ -9,6 +9,7 @@ from speedbonbon.service.access.callers import Role, check_player_id
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.secret_files import TOKEN_KEY, load_secret
 from speedbonbon.service.cli.options import with_settings
+from speedbonbon.service.store.last_seen import read_last_seen
 
 
 @click.command("token")
@@ -40,6 +41,13 @@ def command(
     players = [check_player_id(player_id) for player_id in player + more_players]
     key_file = settings.secrets_folder / TOKEN_KEY
     if not key_file.exists():
+        if TOKEN_KEY in read_last_seen(settings.data).secrets and any(
+            settings.data.glob("*.duckdb")
+        ):
+            raise click.ClickException(
+                f"{key_file} is missing, but the server has been used with it. Put it back, or "
+                "have the server make a new one with `serve --accept-loss`."
+            )
         click.echo(f"Made {key_file}; a server on that folder accepts these tokens.", err=True)
     key, expires_s = load_secret(key_file), int(time.time()) + hours * 3600
     for player_id in players:

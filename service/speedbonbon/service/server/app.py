@@ -1,5 +1,6 @@
 """The service's parts, put together. It knows no transport."""
 
+import asyncio
 import contextlib
 
 from speedbonbon.replays.files.rulesets import load_rulesets
@@ -30,6 +31,7 @@ from speedbonbon.service.runs.start import Starter
 from speedbonbon.service.runs.submit import Submits
 from speedbonbon.service.runs.visibility import Runs
 from speedbonbon.service.server.ledgers import ledger_for
+from speedbonbon.service.store import losses
 from speedbonbon.service.store.archive.archiver import Archiver
 from speedbonbon.service.store.backups import Backups
 from speedbonbon.service.store.database import Database
@@ -40,6 +42,7 @@ class App:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self.settings = settings
         self.clock = clock
+        self._is_open = False
         self.metrics = metrics = Metrics()
         rulesets = load_rulesets(settings.ruleset_files)
         if settings.ruleset not in rulesets:
@@ -92,15 +95,23 @@ class App:
         )
         self.rejudging = Rejudging(ledger, projections, runs, progress, judging, self.decisions)
 
-    async def open(self, *, rebuild: bool = False) -> None:
+    async def open(self, *, rebuild: bool = False, accept_loss: bool = False) -> None:
+        settings = self.settings
+        if settings.ledger is None:
+            await asyncio.to_thread(losses.check_database, settings, accept=accept_loss)
+        losses.note_secrets(settings)
         await self.database.open()
         await self.ledger.open(self.replayer.rulesets)
+        if settings.ledger is not None:
+            state = self.ledger.state
+            losses.check_archive(settings, state.epoch, state.head, accept=accept_loss)
+        self._is_open = True
         view = await self.projections.open(rebuild=rebuild)
         for board in self.catalogue.boards(self.schedule.today()):
             await view.board(board)
 
     async def close(self) -> None:
-        if self.ledger.healthy:
+        if self._is_open and self.ledger.healthy:
             with contextlib.suppress(Unavailable):
                 await self.projections.save()
                 await self.archiver.take_last_turn()

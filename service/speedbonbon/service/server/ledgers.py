@@ -9,6 +9,7 @@ from speedbonbon.service.base.days import Calendar
 from speedbonbon.service.base.errors import StartupError
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.base.secret_files import DAILY_SECRET, load_secret
+from speedbonbon.service.store import losses
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import FILE_NAME, Database
 from speedbonbon.service.store.duckdb_ledger import DuckDbLedger
@@ -34,11 +35,13 @@ async def move_into_postgres(settings: Settings, url: str) -> int:
 
     if not (settings.data / FILE_NAME).exists():
         raise StartupError(f"There is no {FILE_NAME} in {settings.data}.")
+    losses.check_secrets(settings, accept=False)
     secret = load_secret(settings.secrets_folder / DAILY_SECRET)
     rulesets = load_rulesets(settings.ruleset_files)
     database = Database(settings.data, Metrics(), memory_mib=settings.database_memory_mib)
     database.lock_folder()
     try:
+        losses.check_database(settings, accept=False)
         await database.open()
         (await database.read(load_first_uses)).check_rulesets(rulesets)
         return await mirror.move_into_postgres(

@@ -20,6 +20,7 @@ from speedbonbon.service.base.config import Settings
 from speedbonbon.service.server.app import App
 from speedbonbon.service.server.chores import Chores, timetable
 from speedbonbon.service.server.routes import gateway_to
+from speedbonbon.service.store import losses
 
 _STUCK_AFTER_S = 30
 
@@ -54,8 +55,14 @@ class _Condition:
 
 @contextlib.asynccontextmanager
 async def running(
-    settings: Settings, clock: Clock, *, rebuild: bool = False, compact: bool = False
+    settings: Settings,
+    clock: Clock,
+    *,
+    rebuild: bool = False,
+    compact: bool = False,
+    accept_loss: bool = False,
 ) -> AsyncIterator[Running]:
+    losses.check_secrets(settings, accept=accept_loss)
     app = App(settings, clock)
     condition = _Condition(app)
     app.metrics.ready.set_function(lambda: condition.unready() is None)
@@ -66,7 +73,7 @@ async def running(
         probes = {"/healthz": condition.stuck, "/readyz": condition.unready}
         admin = ProbeServer(settings.admin, app.metrics.registry, dict(probes))
         stack.callback(admin.stop)
-        await app.open(rebuild=rebuild)
+        await app.open(rebuild=rebuild, accept_loss=accept_loss)
         if compact:
             await app.database.rewrite()
 
@@ -97,14 +104,16 @@ async def running(
     log.info("stopped")
 
 
-async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
+async def serve(settings: Settings, *, rebuild: bool, compact: bool, accept_loss: bool) -> None:
     """Run until SIGTERM or SIGINT."""
     stop = asyncio.Event()
     if FALLBACK_CAUSE:
         log.warning("the slow Python engine runs instead of the kernel", cause=FALLBACK_CAUSE)
     # A busy worker thread may keep the event loop waiting this long, several times a call.
     sys.setswitchinterval(0.0005)
-    async with running(settings, SystemClock(), rebuild=rebuild, compact=compact) as server:
+    async with running(
+        settings, SystemClock(), rebuild=rebuild, compact=compact, accept_loss=accept_loss
+    ) as server:
         # Not before: a start-up has accepted nothing, so it may simply be killed.
         for number in (signal.SIGTERM, signal.SIGINT):
             asyncio.get_running_loop().add_signal_handler(number, stop.set)

@@ -17,6 +17,7 @@ from speedbonbon.service.ledger.reporting import log_and_count
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.last_seen import LastSeenFile
 from speedbonbon.service.store.loading import load_first_uses
 from speedbonbon.service.store.schema import read_meta, write_meta
 
@@ -35,6 +36,7 @@ class DuckDbLedger(BaseLedger):
         self._clock_offset_ms = now.wall_ms - now.steady_ms
         self._skipped: list[Outage] = []
         """Not yet recorded."""
+        self._last_seen: LastSeenFile | None = None
 
     def now(self) -> Instant:
         now = self._clock.now()
@@ -57,6 +59,7 @@ class DuckDbLedger(BaseLedger):
                 )
             # Before anything is written: a server that refuses to start is still down.
             (await self._database.read(load_first_uses)).check_rulesets(rulesets)
+            self._last_seen = LastSeenFile(self._database.path.parent)
             await self._load(down_since_ms=int(meta["alive_ms"]) if "alive_ms" in meta else None)
         except Unavailable as error:
             raise StartupError(f"Cannot write to the database: {error.__cause__}") from error
@@ -67,6 +70,9 @@ class DuckDbLedger(BaseLedger):
                 with contextlib.suppress(Unavailable):
                     await self._heartbeat()
             self.healthy = False
+            if self._last_seen:
+                self._last_seen.close()
+                self._last_seen = None
 
     async def refresh(self) -> None:
         """Nobody else commits."""
@@ -133,6 +139,8 @@ class DuckDbLedger(BaseLedger):
         began = time.perf_counter()
         await self._database.write(lambda db: self._write_rows(db, rows))
         self._metrics.commit_seconds.observe(time.perf_counter() - began)
+        if self._last_seen:
+            self._last_seen.note(self.state.epoch, numbered[-1][0])
         for seq, (fact, moves) in numbered:
             self._take_in(seq, fact, moves)
             log_and_count(fact, self._metrics)

@@ -31,6 +31,7 @@ from speedbonbon.service.boards.disclosure import Disclosure
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store.archive import source
+from speedbonbon.service.store.archive.progress import FILE_NAME, Progress, read_progress
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
 
@@ -41,15 +42,6 @@ _CHANGES_AT_ONCE = 60_000
 _LAST_TURN_S = 2
 
 log = structlog.get_logger()
-
-
-class _Progress(msgspec.Struct, frozen=True):
-    format: int
-    epoch: str
-    rejected_logs_from_ms: int
-    position: int = 0
-    rulesets: frozenset[str] = frozenset()
-    withheld_days: frozenset[date] = frozenset()
 
 
 class _Interrupted(Exception):
@@ -74,12 +66,12 @@ class Archiver:
         self._schedule = schedule
         self._rulesets = rulesets
         self._metrics = metrics
-        self._progress_file = settings.archive_folder / "progress.json"
+        self._progress_file = settings.archive_folder / FILE_NAME
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="archiver")
         self._one_turn = asyncio.Lock()
         self._interrupted = False
         self._writer: ArchiveWriter
-        self._progress: _Progress
+        self._progress: Progress
 
     async def catch_up(self) -> None:
         """Reflect all that was committed before this call. A failure waits for the next turn."""
@@ -140,15 +132,14 @@ class Archiver:
                 await self._disclose(day)
         self._metrics.archive_updated.set(now_ms / 1000)
 
-    def _resume(self, logs_from_ms: int) -> _Progress:
+    def _resume(self, logs_from_ms: int) -> Progress:
         """Start afresh unless the folder has an archive of this ledger, in this format."""
-        with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
-            saved = msgspec.json.decode(self._progress_file.read_bytes(), type=_Progress)
-            if (saved.format, saved.epoch) == (FORMAT, self._ledger.state.epoch):
-                return saved
+        saved = read_progress(self._settings.archive_folder)
+        if saved and (saved.format, saved.epoch) == (FORMAT, self._ledger.state.epoch):
+            return saved
         self._progress_file.unlink(missing_ok=True)
         self._writer.clear()
-        self._save(fresh := _Progress(FORMAT, self._ledger.state.epoch, logs_from_ms))
+        self._save(fresh := Progress(FORMAT, self._ledger.state.epoch, logs_from_ms))
         return fresh
 
     async def _add_rulesets(self) -> None:
@@ -210,7 +201,7 @@ class Archiver:
         self._progress = replace(self._progress, **changes)
         await self._work(self._save, self._progress)
 
-    def _save(self, progress: _Progress) -> None:
+    def _save(self, progress: Progress) -> None:
         with self._writer.replacing(self._progress_file) as draft:
             draft.write_bytes(msgspec.json.encode(progress))
 
