@@ -13,6 +13,7 @@ import grpc
 import uvloop
 
 SUBMIT = "/speedbonbon.v1.RunService/SubmitRun"
+APPEND = "/speedbonbon.v1.RunService/AppendMoves"
 GET_RUN = "/speedbonbon.v1.RunService/GetRun"
 BOARD = "/speedbonbon.v1.LeaderboardService/GetLeaderboard"
 VERIFY = "/speedbonbon.v1.ReplayService/VerifyReplay"
@@ -76,7 +77,7 @@ def measure(target, calls, in_flight=1):
     return uvloop.run(_measure(target, calls, in_flight))
 
 
-async def _measure(target, calls, in_flight, per_second=None, stop=None):
+async def _measure(target, calls, in_flight, per_second=None, stop=None, refusable=False):
     latencies, replies, waiting = [], [], enumerate(calls)
     async with grpc.aio.insecure_channel(target.address) as channel:
         await channel.channel_ready()
@@ -89,9 +90,14 @@ async def _measure(target, calls, in_flight, per_second=None, stop=None):
                 if per_second:
                     await asyncio.sleep(began + number / per_second - time.perf_counter())
                 sent = time.perf_counter()
-                reply = await methods[method](
-                    request, metadata=(("authorization", f"Bearer {token}"),)
-                )
+                try:
+                    reply = await methods[method](
+                        request, metadata=(("authorization", f"Bearer {token}"),)
+                    )
+                except grpc.RpcError as error:
+                    if refusable and error.code() == grpc.StatusCode.RESOURCE_EXHAUSTED:
+                        continue
+                    raise
                 latencies.append((time.perf_counter() - sent) * 1e6)
                 replies.append(reply)
 
@@ -102,12 +108,12 @@ async def _measure(target, calls, in_flight, per_second=None, stop=None):
 
 
 @contextlib.contextmanager
-def in_background(target, calls, in_flight, per_second=None):
+def in_background(target, calls, in_flight, per_second=None, *, refusable=False):
     """Keep calling from another process. It is an error if the calls run out early."""
     context = multiprocessing.get_context("spawn")
     started, stop = context.Event(), context.Event()
     process = context.Process(
-        target=_keep_calling, args=(started, target, calls, in_flight, per_second, stop)
+        target=_keep_calling, args=(started, target, calls, in_flight, per_second, stop, refusable)
     )
     process.start()
     try:

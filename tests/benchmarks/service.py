@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import itertools
-import shutil
 import statistics
 import subprocess
 import sys
@@ -68,11 +67,7 @@ class _Bench:
         self.medians_us = {}
 
     def run(self):
-        if not self.data.exists():
-            draft = self.data.with_suffix(".draft")
-            shutil.rmtree(draft, ignore_errors=True)
-            uvloop.run(stores.fill(draft, self.size))
-            draft.rename(self.data)
+        stores.make(self.data, self.size)
         runs = uvloop.run(stores.add_open_runs(self.data, _OPEN_RUNS))
         began = time.perf_counter()
         with ChildServer(self.data) as server:
@@ -188,7 +183,8 @@ class _Bench:
             return [page(page_size=100)] * _BOARD_CALLS
 
         def around():
-            players = (stores.player(random.randrange(stores.PLAYERS)) for _ in range(_BOARD_CALLS))
+            numbers = (random.randrange(0, stores.PLAYERS, 2) for _ in range(_BOARD_CALLS))
+            players = map(stores.player, numbers)
             return [page(page_size=21, around_player_id=player_id) for player_id in players]
 
         writes = self._take(_BACKGROUND_WRITES)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import functools
+import shutil
 import time
 import uuid
 from datetime import date
@@ -10,6 +11,7 @@ from random import Random
 from typing import NamedTuple
 
 import msgspec
+import uvloop
 from msgspec.structs import replace
 
 from speedbonbon.engine import CLASSIC_1, Mode
@@ -28,6 +30,8 @@ from speedbonbon.service.store.fact_table import KINDS
 from speedbonbon.service.store.schema import write_meta
 
 PLAYERS = 1_000_000
+VETERAN, REGULAR = 7, 57
+"""The players with 20,000 runs and with 20. They take the runs of players like `n % 50 == 7`."""
 _RUNS_A_DAY = 100_000
 _ARCHIVED_RUNS = 400_000
 
@@ -69,7 +73,7 @@ async def _opened(folder):
         await app.database.close()
 
 
-async def add_open_runs(folder, count):
+async def add_open_runs(folder, count, deal_pairs=0):
     """Runs that began an hour ago, so that a whole game is not faster than the clock."""
     random, runs = Random(), []
     async with _opened(folder) as app:
@@ -78,12 +82,15 @@ async def add_open_runs(folder, count):
             run_id, player_id = new_run_id(began.wall_ms), player(random.randrange(PLAYERS))
             runs.append(OpenRun(player_id, run_id, random.choice(games())))
         for first in range(0, count, 1000):
-            await asyncio.gather(*(_start(app, run, began) for run in runs[first : first + 1000]))
+            await asyncio.gather(
+                *(_start(app, run, began, deal_pairs) for run in runs[first : first + 1000])
+            )
     return runs
 
 
-def _start(app, run, began):
+def _start(app, run, began, deal_pairs):
     start = _start_fact(run, began, app.schedule.today(), str(uuid.uuid4()))
+    start = replace(start, deal_pairs=deal_pairs)
     is_new = CLASSIC_1.id not in app.ledger.state.first_uses.rulesets
     firsts = [RulesetUsed(CLASSIC_1.id, definition_of(CLASSIC_1))] if is_new else []
     return app.commands.start(run.player_id, "", lambda _: (start, firsts))
@@ -98,7 +105,16 @@ def _start_fact(run, began, day, request_id):
     )
 
 
-async def fill(folder, runs):
+def make(folder, runs):
+    """Unless it is there from an earlier time."""
+    if not folder.exists():
+        draft = folder.with_suffix(".draft")
+        shutil.rmtree(draft, ignore_errors=True)
+        uvloop.run(_fill(draft, runs))
+        draft.rename(folder)
+
+
+async def _fill(folder, runs):
     """Store judged runs of a million players: real facts and logs, most with random scores.
 
     The facts are written by SQL, because the API would take an hour. The service's own code
@@ -150,7 +166,10 @@ def _insert_facts(db, runs, players):
                 SELECT n, $first_ms + n * {DAY_MS // _RUNS_A_DAY} AS ms,
                     printf('%012x%020x', ms, hash(n))::UUID AS run_id
                 FROM range({first}, {first + _RUNS_A_DAY}) numbers(n)
-            ) JOIN players ON number = n % {PLAYERS}, range(2) halves(judged)
+            ) JOIN players ON number = CASE
+                WHEN n % {runs // 20} = {REGULAR} THEN {REGULAR}
+                WHEN n % {runs // 20_000} = {VETERAN} THEN {VETERAN} ELSE n % {PLAYERS}
+            END, range(2) halves(judged)
             ORDER BY 1
             """,
             parameters,

@@ -16,9 +16,17 @@ class Role(StrEnum):
     OPERATOR = "operator"
 
 
+_PLAYER_ONLY = frozenset({Role.PLAYER})
+
+
 class Caller(NamedTuple):
     player_id: str
     roles: frozenset[Role]
+
+    @property
+    def is_staff(self) -> bool:
+        """The operator's own services and people, who have no limits of their own."""
+        return not self.roles <= _PLAYER_ONLY
 
     @property
     def sees_all_judged_runs(self) -> bool:

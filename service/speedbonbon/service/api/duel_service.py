@@ -4,6 +4,7 @@ from speedbonbon.service.access.callers import Caller, Role, check_player_id
 from speedbonbon.service.api.duel_messages import duel_message, replay_of, verdict_message
 from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.base.replaying import Replayer
+from speedbonbon.service.base.workers import yielding
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.duels.submit import DuelSubmits
 from speedbonbon.service.duels.visibility import Duels
@@ -49,6 +50,6 @@ class DuelService:
         )
         view = await self._projections.current()
         return pb.ListDuelsResponse(
-            duels=[duel_message(parts, view.standings) for parts in duels],
+            duels=[duel_message(parts, view.standings) async for parts in yielding(duels, every=2)],
             next_page_token=next_page_token,
         )

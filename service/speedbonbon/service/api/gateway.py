@@ -7,11 +7,13 @@ from typing import Any, NamedTuple
 
 import structlog
 from google.protobuf import message_factory
+from google.protobuf.descriptor_pb2 import MethodOptions
 from google.protobuf.message import DecodeError, Message
 
 from speedbonbon.service.access.auth import Authenticator
 from speedbonbon.service.access.callers import Caller, Role
 from speedbonbon.service.access.rate_limit import RateLimit
+from speedbonbon.service.api.admission import Admission
 from speedbonbon.service.api.intake import Intake, Receive
 from speedbonbon.service.api.methods import Handler, Service
 from speedbonbon.service.base.clock import Clock, Instant
@@ -20,7 +22,6 @@ from speedbonbon.service.base.errors import (
     InvalidArgument,
     PermissionDenied,
     ServiceError,
-    overloaded,
 )
 from speedbonbon.service.base.ids import RUN_ID
 from speedbonbon.service.base.metrics import Metrics
@@ -28,7 +29,6 @@ from speedbonbon.service.base.metrics import Metrics
 # Above the largest legal request, so that a request just past a limit is told which one.
 MAX_REQUEST_BYTES = 5 * 2**20
 _BYTES_PER_CALL = 16 * 1024
-_PLAYER_ONLY = frozenset({Role.PLAYER})
 
 log = structlog.get_logger()
 
@@ -38,6 +38,7 @@ class Route(NamedTuple):
     name: str
     request_type: type[Message]
     streams: bool
+    is_query: bool
     handler: Handler
     roles: frozenset[Role]
     seconds: Any
@@ -62,14 +63,15 @@ class Gateway:
             rate, burst, f"A player's rate limit is {rate:g} calls a second, in bursts of {burst}."
         )
         self.intake = Intake()
-        self.in_flight = 0
-        self._metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
+        self.admission = Admission(settings.calls_in_flight)
+        self._metrics.queue_depth.labels("calls").set_function(lambda: self.admission.in_flight)
         self.routes = [
             Route(
                 service.descriptor.full_name,
                 method.name,
                 message_factory.GetMessageClass(method.input_type),
                 method.server_streaming,
+                method.GetOptions().idempotency_level == MethodOptions.NO_SIDE_EFFECTS,
                 service.methods[method.name].handler,
                 service.methods[method.name].roles,
                 self._metrics.rpc_seconds.labels(method.name),
@@ -87,11 +89,9 @@ class Gateway:
         request, began = None, time.perf_counter()
         try:
             caller, request = await self._admit(route, credential, receive)
-            self.in_flight += 1
-            try:
-                reply: Message = await route.handler(caller, request)
-            finally:
-                self.in_flight -= 1
+            reply: Message = await self.admission.answer(
+                route.handler, caller, request, is_query=route.is_query
+            )
         except Exception as cause:
             raise self._refusal(route, request, cause) from None
         finally:
@@ -136,10 +136,7 @@ class Gateway:
         now = self._clock.now()
         caller = self._caller(route, credential, now)
         body = await self.intake.receive(caller.player_id, receive)
-        if self.in_flight >= self._settings.calls_in_flight:
-            raise overloaded("calls", self._settings.calls_in_flight)
-        # The other roles are the operator's own services and staff.
-        if caller.roles <= _PLAYER_ONLY:
+        if not caller.is_staff:
             cost = 1 + len(body) // _BYTES_PER_CALL
             self._rate_limit.spend(caller.player_id, cost, now.steady_ms)
         return caller, _parse(route, body)

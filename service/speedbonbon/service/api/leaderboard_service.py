@@ -8,6 +8,7 @@ from speedbonbon.service.api.methods import for_anyone, for_roles
 from speedbonbon.service.base.days import parse_day
 from speedbonbon.service.base.errors import InvalidArgument
 from speedbonbon.service.base.paging import MAX_PAGE_SIZE, page_size
+from speedbonbon.service.base.workers import yielding
 from speedbonbon.service.boards.catalogue import Catalogue
 from speedbonbon.service.boards.feed import Feed
 from speedbonbon.service.boards.index import Measure
@@ -15,7 +16,6 @@ from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.pages import page_of
 from speedbonbon.service.boards.periods import DAY
 from speedbonbon.service.boards.projections import Projections
-from speedbonbon.service.boards.statistics import totals_of
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.runs.start import Starter
 from speedbonbon.v1 import leaderboard_pb2 as pb
@@ -72,14 +72,16 @@ class LeaderboardService:
             around=request.around_player_id,
             among=request.player_ids,
         )
-        return pb.Leaderboard(
-            entries=map(entry_message, page.ranks, page.entries),
+        reply = pb.Leaderboard(
             next_page_token=page.next_token,
             previous_page_token=page.previous_token,
             total_size=page.total_size,
             cursor=self._feed.cursor_at(view.position),
             board=about,
         )
+        async for rank, entry in yielding(zip(page.ranks, page.entries, strict=True), every=128):
+            reply.entries.append(entry_message(rank, entry))
+        return reply
 
     async def get_player_stats(
         self, caller: Caller, request: pb.GetPlayerStatsRequest
@@ -87,8 +89,8 @@ class LeaderboardService:
         player_id = check_player_id(request.player_id or caller.player_id)
         view = await self._projections.current()
         today = self._schedule.today()
-        history = await view.history(player_id)
-        totals = totals_of(history, view.standings, today)
+        totals = await view.totals.of(player_id)
+        streak, longest_streak = totals.streaks(today)
         stats = pb.PlayerStats(
             player_id=player_id,
             runs=totals.runs.total(),
@@ -102,8 +104,8 @@ class LeaderboardService:
             pairs=totals.pairs,
             play_ms=totals.play_ms,
             all_clears=totals.all_clears,
-            daily_streak=totals.daily_streak,
-            longest_daily_streak=totals.longest_daily_streak,
+            daily_streak=streak,
+            longest_daily_streak=longest_streak,
         )
         for board in self._catalogue.boards(today):
             index = await view.board(board)

@@ -11,6 +11,7 @@ from speedbonbon.service.api.messages import (
 from speedbonbon.service.api.methods import for_roles
 from speedbonbon.service.api.run_messages import RunMessages
 from speedbonbon.service.base.ids import is_of_duel
+from speedbonbon.service.base.workers import yielding
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.duels.visibility import Duels
 from speedbonbon.service.runs.advice import Adviser
@@ -103,6 +104,6 @@ class RunService:
             caller, player_id, request.page_size, request.page_token
         )
         return pb.ListRunsResponse(
-            runs=[await self._messages.plain(caller, run) for run in runs],
+            runs=[await self._messages.plain(caller, run) async for run in yielding(runs)],
             next_page_token=next_page_token,
         )

@@ -36,7 +36,8 @@ class Replayer:
         # An ordinary log never waits behind a long one, nor a run behind a mere check.
         self._short = Workers("short replays", metrics, threads=1, limit=1024)
         self._long = Workers("long replays", metrics, threads=1, limit=32)
-        self._checks = Workers("long checks", metrics, threads=1, limit=16)
+        self.checks = Workers("long checks", metrics, threads=1, limit=16)
+        self._short_checks = Workers("short checks", metrics, threads=1, limit=256)
         self.screenings = Workers("screenings", metrics, threads=1, limit=512)
         self.advice = Workers("advice", metrics, threads=1, limit=64)
         self._duels = Workers("duels", metrics, threads=1, limit=64)
@@ -55,8 +56,12 @@ class Replayer:
         timed = partial(self._timed, replay)
         if log_bytes <= _SHORT_LOG_BYTES:
             # The kernel is done with a short log sooner than a thread would have woken.
-            return await self._short.run(timed) if FALLBACK_CAUSE else timed()
-        return await (self._long if ranked else self._checks).run(timed)
+            return (
+                await (self._short if ranked else self._short_checks).run(timed)
+                if FALLBACK_CAUSE
+                else timed()
+            )
+        return await (self._long if ranked else self.checks).run(timed)
 
     async def duel(self, replay: DuelReplay) -> DuelResult | DuelRejection:
         workers = self._duels if replay.log_bytes <= _SHORT_DUEL_BYTES else self._long_duels
@@ -69,6 +74,13 @@ class Replayer:
         return outcome
 
     def close(self) -> None:
-        replays = self._short, self._long, self._checks, self._duels, self._long_duels
+        replays = (
+            self._short,
+            self._long,
+            self.checks,
+            self._short_checks,
+            self._duels,
+            self._long_duels,
+        )
         for workers in (*replays, self.screenings, self.advice):
             workers.close()

@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Sequence
+from contextvars import Context
 from datetime import date
 
 from speedbonbon.service.base.days import ONE_DAY
@@ -23,26 +24,28 @@ class LoadedBoards:
         self.latest_day = date.min + ONE_DAY
         """Of any verdict."""
 
-    async def get(self, board: Board) -> BoardIndex:
+    async def get(self, board: Board, *, urgent: bool = False) -> BoardIndex:
         while (index := self.indexes.get(board)) is None:
             if board not in self._loading:
-                self._loading[board] = asyncio.create_task(self._load(board))
+                # Others may come to wait for it, so it does not go at this caller's pace.
+                load = self._load(board, urgent or self._is_live(board))
+                self._loading[board] = asyncio.create_task(load, context=Context())
             await asyncio.shield(self._loading[board])
         self.indexes.move_to_end(board)
         return index
 
     async def load_all(self, boards: Sequence[Board]) -> None:
         while missing := [board for board in boards if board not in self.indexes]:
-            await self.get(missing[0])
+            await self.get(missing[0], urgent=True)
 
     async def finish_loading(self) -> None:
         """A board that is being loaded would miss a change that is made meanwhile."""
         while self._loading:
             await asyncio.wait(self._loading.values())
 
-    async def _load(self, board: Board) -> None:
+    async def _load(self, board: Board, urgent: bool) -> None:
         try:
-            index = await self._tables.board(board, urgent=self._is_live(board))
+            index = await self._tables.board(board, urgent=urgent)
         finally:
             del self._loading[board]
         self._forget_past_boards()

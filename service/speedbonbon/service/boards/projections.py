@@ -101,7 +101,7 @@ class Projections:
         run = summary_of(seq, judgement)
         if run.day > self._boards.latest_day:
             self._boards.latest_day = min(run.day, self._schedule.today())
-        if self._standings.of(run) is Standing.RANKED:
+        if (standing := self._standings.of(run)) is Standing.RANKED:
             boards, alone = run.boards, run.entry
             await self._boards.load_all(boards)
             for board in boards:
@@ -110,6 +110,7 @@ class Projections:
                 if (entry := board.entry_after(earlier, alone)) != earlier:
                     index.put(run.player_id, entry)
                     self._tables.add_entry(seq, board, run.player_id, entry)
+        self._view.totals.add(run, standing)
         key = self._ledger.player_key(run.player_id)
         self._tables.add_result(run, key, judgement.client_version)
         if isinstance(judgement, Judgement):
@@ -121,6 +122,7 @@ class Projections:
         await self._boards.finish_loading()
         before = entries_of(history, self._standings)
         self._standings.follow(seq, decision)
+        self._view.totals.forget(player_id)
         after = entries_of(history, self._standings)
         for board in before | after:
             if (entry := after.get(board)) != before.get(board):
@@ -137,6 +139,7 @@ class Projections:
             await self._boards.finish_loading()
             for player_id in names:
                 self._view.sightings.forget(player_id)
+                self._view.totals.forget(player_id)
                 for index in self._boards.indexes.values():
                     index.put(player_id, None)
         self._standings.follow(seq, erasure)

@@ -5,6 +5,7 @@ from speedbonbon.service.boards.index import BoardIndex
 from speedbonbon.service.boards.loaded import LoadedBoards
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.standings import Standing, Standings
+from speedbonbon.service.boards.statistics import RunningTotals
 from speedbonbon.service.boards.summaries import EntryChange, Summary, as_revised
 from speedbonbon.service.boards.tables import Tables
 
@@ -15,6 +16,7 @@ class View:
     def __init__(self, standings: Standings, boards: LoadedBoards, tables: Tables) -> None:
         self.standings = standings
         self.sightings = FirstSightings()
+        self.totals = RunningTotals(standings, tables)
         self._boards = boards
         self._tables = tables
 

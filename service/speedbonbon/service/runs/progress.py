@@ -3,9 +3,15 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from speedbonbon.engine.generators import SeededSource
+from speedbonbon.engine.generators import (
+    CANDY_BLOCK_BYTES,
+    PAIR_BYTES,
+    SeededSource,
+    candy_stream,
+    pair_stream,
+)
 from speedbonbon.engine.ruleset import Ruleset
-from speedbonbon.replays.deal import Deal, deal_after, deal_of
+from speedbonbon.replays.deal import Deal, deal_after
 from speedbonbon.replays.fairplay.played_run import Receipt
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import Verifier
@@ -61,7 +67,10 @@ class Progress:
         )
 
     def past_deal(self) -> Deal:
-        return deal_of(self._source, range(self.pairs), range(self._verifier.candy_drops))
+        seed, candy_bytes = self.start.seed, self._verifier.candy_drops * CANDY_BLOCK_BYTES
+        return Deal(
+            0, pair_stream(seed, 0, self.pairs * PAIR_BYTES), 0, candy_stream(seed, 0, candy_bytes)
+        )
 
     def try_out(self, moves: bytes) -> Trial:
         verifier, trace = self._verifier.copy(), bytearray()

@@ -8,18 +8,21 @@ from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.runs.progress import Progress, Trial
 
 _CACHE_BYTES = 256 * 2**20
+_BYTES_A_PLAYER = 4 * 2**20
 
 
 class ProgressCache:
     def __init__(self, ledger: Ledger, replayer: Replayer) -> None:
         self._ledger = ledger
         self._replayer = replayer
-        self._kept: OrderedDict[str, tuple[Progress, int]] = OrderedDict()
-        """Each with its weight when it was put in; the least recently used first."""
+        self._kept: OrderedDict[str, Progress] = OrderedDict()
+        """The least recently used first."""
         self._weight = 0
+        self._by_player: dict[str, dict[str, int]] = {}
+        """The weight of each run when it was put in."""
 
     async def of(self, run: StoredRun) -> Progress:
-        progress, _ = self._kept.get(run.start.run_id, (None, 0))
+        progress = self._kept.get(run.start.run_id)
         if progress is not None and len(progress.log) >= run.stored_size:
             return progress
         progress = Progress(run.start, self._replayer.ruleset(run.start.ruleset))
@@ -35,16 +38,24 @@ class ProgressCache:
         return await self._replayer.run(len(moves), lambda: progress.try_out(moves), ranked=True)
 
     def keep(self, progress: Progress) -> None:
-        self.forget(progress.start.run_id)
-        self._kept[progress.start.run_id] = (progress, progress.weight)
-        self._weight += progress.weight
+        """A player who has much in here makes room at their own cost."""
+        run_id, weight = progress.start.run_id, progress.weight
+        self.forget(run_id)
+        own = self._by_player.setdefault(progress.start.player_id, {})
+        self._kept[run_id], own[run_id] = progress, weight
+        self._weight += weight
+        while len(own) > 1 and sum(own.values()) > _BYTES_A_PLAYER:
+            self.forget(next(iter(own)))
         while self._weight > _CACHE_BYTES:
             self.forget(next(iter(self._kept)))
 
     def forget(self, run_id: str) -> None:
-        self._weight -= self._kept.pop(run_id, (None, 0))[1]
+        if progress := self._kept.pop(run_id, None):
+            own = self._by_player[progress.start.player_id]
+            self._weight -= own.pop(run_id)
+            if not own:
+                del self._by_player[progress.start.player_id]
 
     def forget_player(self, player_id: str) -> None:
-        for progress, _ in list(self._kept.values()):
-            if progress.start.player_id == player_id:
-                self.forget(progress.start.run_id)
+        for run_id in list(self._by_player.get(player_id, ())):
+            self.forget(run_id)

@@ -98,7 +98,7 @@ class Runs:
 
     async def as_forgiven(self, first: Judgement, log: bytes) -> bytes:
         reason = first.rejection.reason if first.rejection else None
-        return await self._replayer.screenings.run(lambda: log_as_judged(log, True, reason))
+        return await self._replayer.checks.run(lambda: log_as_judged(log, True, reason))
 
     def seed_for(self, caller: Caller, run: StoredRun) -> bytes:
         """Empty for a caller who may not know the run's pairs."""

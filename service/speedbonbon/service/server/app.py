@@ -68,7 +68,9 @@ class App:
         self.ledger = ledger = ledger_for(settings, daily_secret, database, clock, metrics)
         self.schedule = schedule = Schedule(Calendar(settings.time_zone), ledger)
         self.commands = commands = Commands(ledger, schedule, max_open_runs=settings.open_runs)
-        self.projections = projections = Projections(ledger, schedule, ProjectionTables(database))
+        self.projections = projections = Projections(
+            ledger, schedule, ProjectionTables(database, ledger.find)
+        )
         self.catalogue = Catalogue(ledger, schedule, settings.ruleset)
         self.feed = Feed(ledger, projections)
         self.backups = Backups(settings, clock, database)

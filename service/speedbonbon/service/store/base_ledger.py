@@ -19,6 +19,7 @@ from speedbonbon.service.store import fact_table, retention
 from speedbonbon.service.store.database import Database, transaction
 from speedbonbon.service.store.loading import load_state
 from speedbonbon.service.store.lookups import FileLookups
+from speedbonbon.service.store.player_index import Indexed, PlayerIndex
 
 _RECENT_CHANGES = 16_384
 
@@ -89,7 +90,9 @@ class BaseLedger(ABC):
     async def _load_state(self) -> None:
         """Learn from the file what is durable."""
         now_ms = self.now().wall_ms
-        state = await self._database.write(lambda db: load_state(db, self._calendar, now_ms))
+        state, self.find.index = await self._database.write(
+            lambda db: (load_state(db, self._calendar, now_ms), PlayerIndex.load(db))
+        )
         state.outages.down_since_ms = self.state.outages.down_since_ms
         self.state = state
         self._recent.clear()
@@ -108,6 +111,8 @@ class BaseLedger(ABC):
         if isinstance(fact, Erasure) or seq != self.state.head + 1:
             self._recent.clear()
         self.state.add(seq, fact, log)
+        if isinstance(fact, Indexed):
+            self.find.index.add(self.player_key(fact.player_id), seq, fact)
         self._recent.append((seq, fact))
 
     def _fail(self) -> None:

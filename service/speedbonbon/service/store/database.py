@@ -18,6 +18,7 @@ from speedbonbon.replays.archive.duck import cause_of, connect, sql_text
 from speedbonbon.replays.archive.durable import sync
 from speedbonbon.service.base.errors import StartupError, store_unavailable
 from speedbonbon.service.base.metrics import Metrics
+from speedbonbon.service.base.pacing import CURRENT_CALL
 from speedbonbon.service.base.workers import Workers
 from speedbonbon.service.store.schema import RESTORED, migrate, write_meta
 
@@ -25,7 +26,8 @@ T = TypeVar("T")
 Work = Callable[[DuckDBPyConnection], T]
 
 FILE_NAME = "speedbonbon.duckdb"
-_READERS = 3
+_READERS = 4
+_MIB_A_THREAD = 128
 # A checkpoint writes the last row group again, and a lookup reads a whole one: keep them small.
 _OPTIONS = "(ROW_GROUP_SIZE 8192)"
 
@@ -51,9 +53,10 @@ class Database:
         self._memory_mib = memory_mib
         self._held = contextlib.ExitStack()
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="writer")
-        self._readers = Workers("queries", metrics, threads=_READERS - 1, limit=256)
-        # Projections read on a thread of their own, so a flood of queries cannot hold them up.
-        self._follower = Workers("projection queries", metrics, threads=1, limit=256)
+        self._readers = Workers("queries", metrics, threads=_READERS - 2, limit=256)
+        # Each of these has a thread of its own, so a flood of queries cannot hold it up.
+        self._lookups = Workers("lookups", metrics, threads=1, limit=1024)
+        self._follower = Workers("projection queries", metrics, threads=1, limit=256, shared=True)
         self._connection: DuckDBPyConnection | None = None
         self._appenders: dict[str, duckdb.Appender] = {}
         self._cursors: SimpleQueue[DuckDBPyConnection | None] = SimpleQueue()
@@ -108,7 +111,7 @@ class Database:
 
     async def close(self) -> None:
         await self._on_writer(lambda: self._reconnect(again=False))
-        for workers in (self._readers, self._follower):
+        for workers in (self._readers, self._lookups, self._follower):
             workers.close()
         self._writer.shutdown()
         self._held.close()
@@ -143,8 +146,9 @@ class Database:
             finally:
                 self._cursors.put(cursor)
 
+        workers = self._readers if CURRENT_CALL.get().is_query else self._lookups
         try:
-            return await (self._follower if urgent else self._readers).run(on_a_cursor)
+            return await (self._follower if urgent else workers).run(on_a_cursor)
         except duckdb.Error as error:
             log.error("read failed", cause=cause_of(error))
             raise store_unavailable() from error
@@ -192,6 +196,9 @@ class Database:
             memory_limit=f"{self._memory_mib}MiB", temp_directory=f"{self.path}.tmp"
         )
         try:
+            # Each thread takes its own buffers, so many cores would exceed the limit.
+            [(cores,)] = connection.execute("SELECT current_setting('threads')").fetchall()
+            connection.execute(f"SET threads = {min(cores, self._memory_mib // _MIB_A_THREAD)}")
             connection.execute(f"ATTACH {sql_text(self.path)} AS store {_OPTIONS}; USE store")
             migrate(connection)
         except BaseException:

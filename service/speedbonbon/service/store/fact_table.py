@@ -1,7 +1,7 @@
 """Facts as rows of the table `facts`, and the queries on it."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, cast
 
 import msgspec
@@ -92,6 +92,11 @@ def select(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[
     return [(seq, decode(kind, body)) for seq, kind, body in sorted(rows)]
 
 
+def among(seqs: Iterable[int]) -> tuple[str, str]:
+    """A condition and its parameter. A plain list would read many times as much."""
+    return "seq IN (SELECT unnest(?::JSON::BIGINT[]))", _encode(list(seqs)).decode()
+
+
 def stored_sizes(cursor: DuckDBPyConnection, where: str, *parameters: object) -> dict[str, int]:
     query = f"""
         SELECT run_id::VARCHAR, sum(octet_length(log))::BIGINT FROM facts
@@ -139,30 +144,10 @@ def find_decisions(
     return [(seq, cast(Decision | Erasure, decode(kind, body))) for seq, kind, body in rows]
 
 
-def find_request(
-    cursor: DuckDBPyConnection, key: int, player_id: str, request_id: str
-) -> StoredRun | None:
-    for _, start in select(cursor, "request_key = ?", key):
-        if isinstance(start, Start) and (start.player_id, start.request_id) == (
-            player_id,
-            request_id,
-        ):
-            return find_runs(cursor, [start.run_id])[start.run_id]
-    return None
-
-
 def find_log(cursor: DuckDBPyConnection, run_id: str) -> bytes | None:
     query = f"SELECT log FROM facts WHERE run_id = ?::UUID AND {VERDICTS}"
     row: tuple[Any, ...] | None = cursor.execute(query, [run_id]).fetchone()
     return row[0] if row else None
-
-
-def runs_of(
-    cursor: DuckDBPyConnection, player_key: int, judged_only: bool, before: int | None, limit: int
-) -> list[tuple[int, StoredRun]]:
-    page = _newest(cursor, Judgement if judged_only else Start, player_key, before, limit)
-    runs = find_runs(cursor, [run_id for _, run_id in page])
-    return [(seq, runs[run_id]) for seq, run_id in page]
 
 
 def find_duels(cursor: DuckDBPyConnection, some_ids: Sequence[str]) -> list[list[DuelPart]]:
@@ -184,29 +169,9 @@ def parts_of(cursor: DuckDBPyConnection, player_key: int) -> list[DuelPart]:
     return _duel_parts(cursor, "player_key = ?", player_key)
 
 
-def duels_of(
-    cursor: DuckDBPyConnection, player_key: int, before: int | None, limit: int
-) -> list[tuple[int, list[DuelPart]]]:
-    page = dict(_newest(cursor, DuelPart, player_key, before, limit))
-    duels = zip(page, find_duels(cursor, list(page.values())), strict=True)
-    return [(seq, parts) for seq, parts in duels if parts]
-
-
 def _duel_parts(cursor: DuckDBPyConnection, where: str, *parameters: object) -> list[DuelPart]:
     found = select(cursor, f"{kinds(DuelPart)} AND {where}", *parameters)
     return [cast(DuelPart, fact) for _, fact in found]
-
-
-def _newest(
-    cursor: DuckDBPyConnection, kind: type[Fact], player_key: int, before: int | None, limit: int
-) -> list[tuple[int, str]]:
-    return cursor.execute(
-        f"""
-        SELECT seq, run_id::VARCHAR FROM facts
-        WHERE player_key = ? AND {kinds(kind)} AND seq < ? ORDER BY seq DESC LIMIT ?
-        """,
-        [player_key, 2**63 - 1 if before is None else before, limit],
-    ).fetchall()
 
 
 def _one_of(run_ids: Sequence[str]) -> str:

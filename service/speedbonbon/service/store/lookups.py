@@ -4,11 +4,22 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from speedbonbon.service.ledger.facts import Append, Decision, DuelPart, Erasure, StoredRun
+from speedbonbon.service.ledger.facts import (
+    Append,
+    Decision,
+    DuelPart,
+    Erasure,
+    Expiry,
+    Fact,
+    Judgement,
+    Start,
+    StoredRun,
+)
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.request_keys import duel_request_key, request_key
-from speedbonbon.service.store import fact_table, retention
+from speedbonbon.service.store import fact_table, player_queries, retention
 from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.player_index import PlayerIndex, Seqs
 
 
 class FileLookups:
@@ -17,6 +28,10 @@ class FileLookups:
     def __init__(self, ledger: Ledger, database: Database) -> None:
         self._ledger = ledger
         self._read = database.read
+        self.index = PlayerIndex()
+
+    def seqs_of(self, player_key: int, *types: type[Fact]) -> Seqs:
+        return self.index.seqs_of(player_key, *types)
 
     async def run(self, run_id: str) -> StoredRun | None:
         ledger = self._ledger
@@ -28,7 +43,10 @@ class FileLookups:
 
     async def run_of_request(self, player_id: str, request_id: str) -> StoredRun | None:
         key = request_key(self._ledger.state.salt, player_id, request_id)
-        return await self._read(lambda db: fact_table.find_request(db, key, player_id, request_id))
+        starts = self.seqs_of(self._ledger.player_key(player_id), Start)
+        return await self._read(
+            lambda db: player_queries.run_of_request(db, starts, key, player_id, request_id)
+        )
 
     async def log(self, run_id: str) -> bytes | None:
         return await self._read(lambda db: fact_table.find_log(db, run_id))
@@ -40,8 +58,17 @@ class FileLookups:
         self, player_id: str, *, judged_only: bool, before: int | None, limit: int
     ) -> list[tuple[int, StoredRun]]:
         await self._ledger.refresh()
-        key = self._ledger.player_key(player_id)
-        return await self._read(lambda db: fact_table.runs_of(db, key, judged_only, before, limit))
+        key, open_runs = self._ledger.player_key(player_id), self._ledger.state.open_runs
+        player = player_queries.PlayerSeqs(
+            key,
+            starts=self.seqs_of(key, Start),
+            verdicts=self.seqs_of(key, Judgement),
+            ends=self.seqs_of(key, Judgement, Expiry),
+            open_runs={start.run_id: StoredRun(start) for start in open_runs.of(player_id)},
+        )
+        return await self._read(
+            lambda db: player_queries.runs_of(db, player, judged_only, before, limit)
+        )
 
     async def duel(self, some_id: str) -> list[DuelPart]:
         await self._ledger.refresh()
@@ -60,7 +87,8 @@ class FileLookups:
     ) -> list[tuple[int, list[DuelPart]]]:
         await self._ledger.refresh()
         key = self._ledger.player_key(player_id)
-        return await self._read(lambda db: fact_table.duels_of(db, key, before, limit))
+        seqs = self.seqs_of(key, DuelPart)
+        return await self._read(lambda db: player_queries.duels_of(db, key, seqs, before, limit))
 
     async def decisions(
         self, player_id: str | None, *, before: int | None, limit: int

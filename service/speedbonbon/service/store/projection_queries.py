@@ -16,6 +16,7 @@ from speedbonbon.service.boards.index import BoardIndex, Entry, Measure
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
 from speedbonbon.service.store.database import Database, transaction
+from speedbonbon.service.store.fact_table import among
 from speedbonbon.service.store.schema import read_meta, write_meta
 
 Row = tuple[Any, ...]
@@ -85,8 +86,14 @@ def entry_change(row: Row) -> EntryChange:
     return EntryChange(seq, board, entry if entry.run_id else None)
 
 
-def history(cursor: DuckDBPyConnection, player_key: int) -> list[Summary]:
-    return _summaries(cursor, "player_key = ?", player_key)
+def history(cursor: DuckDBPyConnection, player_key: int, seqs: list[int]) -> list[Summary]:
+    where, listed = among(seqs)
+    return _summaries(cursor, f"player_key = ? AND {where}", player_key, listed)
+
+
+def summary_in(row: Row) -> Summary:
+    seq, _, *fields, player_id, _ = row
+    return Summary(seq, player_id, *fields)
 
 
 def ever_held(cursor: DuckDBPyConnection, also: list[str], settled: list[str]) -> list[Summary]:

@@ -3,16 +3,18 @@
 import asyncio
 from collections.abc import Sequence
 from datetime import date
+from functools import partial
 
 from speedbonbon.replays.fairplay.played_run import Sighting
 from speedbonbon.service.boards.copies import FirstSightings
 from speedbonbon.service.boards.index import BoardIndex, Entry
 from speedbonbon.service.boards.names import Board
 from speedbonbon.service.boards.summaries import EntryChange, Summary
-from speedbonbon.service.ledger.facts import Change, Decision, Erasure
+from speedbonbon.service.ledger.facts import Change, Decision, DuelPart, Erasure, Judgement
 from speedbonbon.service.store import fact_table
 from speedbonbon.service.store import projection_queries as queries
 from speedbonbon.service.store.database import Database
+from speedbonbon.service.store.lookups import FileLookups
 
 _SAVE_AT_ROWS = 2048
 
@@ -20,7 +22,8 @@ _SAVE_AT_ROWS = 2048
 class ProjectionTables:
     """Implements `Tables`."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, lookups: FileLookups) -> None:
+        self._lookups = lookups
         self._database = database
         self.position = 0
         self._saved = 0
@@ -62,15 +65,24 @@ class ProjectionTables:
             await self._database.write(lambda db: queries.erase(db, player_ids, seq))
 
     async def board(self, board: Board, *, urgent: bool) -> BoardIndex:
-        await self._save_if_any("entries", board.name)
+        name = board.name
+        if any(row[1] == name for row in self._unsaved["entries"]):
+            await self.save()
         return await self._database.read(lambda db: queries.load_board(db, board), urgent=urgent)
 
     async def sightings(self, since: date) -> FirstSightings:
         return await self._database.read(lambda db: queries.load_sightings(db, since))
 
     async def history(self, player_key: int, *, urgent: bool = False) -> list[Summary]:
-        await self._save_if_any("results", player_key)
-        return await self._database.read(lambda db: queries.history(db, player_key), urgent=urgent)
+        # Saving first would let queries hold up the commits.
+        unsaved = [
+            queries.summary_in(row) for row in self._unsaved["results"] if row[1] == player_key
+        ]
+        seqs = self._lookups.seqs_of(player_key, Judgement, DuelPart)
+        if not (saved := seqs[seqs <= self._saved].tolist()):
+            return unsaved
+        read = partial(queries.history, player_key=player_key, seqs=saved)
+        return await self._database.read(read, urgent=urgent) + unsaved
 
     async def entry_changes(self, after: int, until: int) -> list[EntryChange]:
         rows = [row for row in self._unsaved["entries"] if after < row[0] <= until]
@@ -87,11 +99,6 @@ class ProjectionTables:
         return await self._database.read(
             lambda db: queries.rejected(db, client_version, after, limit)
         )
-
-    async def _save_if_any(self, table: str, subject: object) -> None:
-        """A row's second column says whose it is."""
-        if any(row[1] == subject for row in self._unsaved[table]):
-            await self.save()
 
     async def _save(self) -> None:
         async with self._saving:

@@ -83,7 +83,7 @@ class GrpcServer:
         idle_checks = 0
         while not stopped.done() and idle_checks < 2:
             await asyncio.wait([stopped], timeout=1)
-            idle_checks = 0 if self._gateway.in_flight else idle_checks + 1
+            idle_checks = 0 if self._gateway.admission.in_flight else idle_checks + 1
         await self._server.stop(None)
         await stopped
 
