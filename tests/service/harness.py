@@ -86,11 +86,15 @@ class Server:
         self._stack = None
         self._clients = {}
 
-    def start(self, rebuild=False):
+    def start(self, rebuild=False, accept_loss=False):
         flags = {"data": str(self.data)} | dict.fromkeys(("grpc", "admin", "http"), "127.0.0.1:0")
         settings = load_settings(None, {}, flags | self.settings)
         stack = contextlib.AsyncExitStack()
-        server = wait_for(stack.enter_async_context(running(settings, self.clock, rebuild=rebuild)))
+        server = wait_for(
+            stack.enter_async_context(
+                running(settings, self.clock, rebuild=rebuild, accept_loss=accept_loss)
+            )
+        )
         self._stack = stack
         self.app, self._chores, self.address, self.admin, self.http = server
         # Chores run when a test says so, and never by chance.
@@ -112,8 +116,8 @@ class Server:
         self.clock.reboot()
         return self.start(rebuild)
 
-    def do_chores(self):
-        for chore in self._chores.timetable:
+    def do_chores(self, backward=False):
+        for chore in list(self._chores.timetable)[:: -1 if backward else 1]:
             wait_for(chore())
 
     def token(self, player, role=Role.PLAYER, expires_s=2**32):

@@ -10,7 +10,15 @@ from speedbonbon.service.boards.standings import Standing, Standings
 from speedbonbon.service.boards.summaries import entries_of, summary_of
 from speedbonbon.service.boards.tables import Tables
 from speedbonbon.service.boards.view import View
-from speedbonbon.service.ledger.facts import Append, DayOpened, Decision, Erasure, Judged, Judgement
+from speedbonbon.service.ledger.facts import (
+    Append,
+    ClockReturned,
+    DayOpened,
+    Decision,
+    Erasure,
+    Judged,
+    Judgement,
+)
 from speedbonbon.service.ledger.port import Ledger
 from speedbonbon.service.ledger.schedule import Schedule
 
@@ -30,11 +38,9 @@ class Projections:
         self._following = asyncio.Lock()
 
     async def open(self, *, rebuild: bool = False) -> View:
-        for fact in await self._tables.open(rebuild=rebuild):
-            if isinstance(fact, Decision):
-                self._standings.add(fact)
-            elif isinstance(fact, Erasure):
-                self._standings.erase(fact)
+        for seq, fact in await self._tables.open(rebuild=rebuild):
+            if isinstance(fact, Decision | Erasure):
+                self._standings.follow(seq, fact)
         since = min(self._schedule.unfinished_days(), default=date.max)
         self._view.sightings = await self._tables.sightings(since)
         return await self.current()
@@ -73,6 +79,8 @@ class Projections:
                         await self._add_decision(seq, fact)
                     elif isinstance(fact, Erasure):
                         await self._erase(seq, fact)
+                    elif isinstance(fact, ClockReturned):
+                        self._boards.latest_day = fact.day
                     tables.position = seq
                 tables.position = until
                 if tables.is_due_for_saving:
@@ -91,8 +99,9 @@ class Projections:
 
     async def _add_verdict(self, seq: int, judgement: Judged) -> None:
         run = summary_of(seq, judgement)
-        self._boards.latest_day = max(self._boards.latest_day, run.day)
-        if self._standings.of(run) is Standing.RANKED:
+        if run.day > self._boards.latest_day:
+            self._boards.latest_day = min(run.day, self._schedule.today())
+        if (standing := self._standings.of(run)) is Standing.RANKED:
             boards, alone = run.boards, run.entry
             await self._boards.load_all(boards)
             for board in boards:
@@ -101,6 +110,7 @@ class Projections:
                 if (entry := board.entry_after(earlier, alone)) != earlier:
                     index.put(run.player_id, entry)
                     self._tables.add_entry(seq, board, run.player_id, entry)
+        self._view.totals.add(run, standing)
         key = self._ledger.player_key(run.player_id)
         self._tables.add_result(run, key, judgement.client_version)
         if isinstance(judgement, Judgement):
@@ -111,7 +121,8 @@ class Projections:
         history = await self._tables.history(self._ledger.player_key(player_id), urgent=True)
         await self._boards.finish_loading()
         before = entries_of(history, self._standings)
-        self._standings.add(decision)
+        self._standings.follow(seq, decision)
+        self._view.totals.forget(player_id)
         after = entries_of(history, self._standings)
         for board in before | after:
             if (entry := after.get(board)) != before.get(board):
@@ -128,6 +139,7 @@ class Projections:
             await self._boards.finish_loading()
             for player_id in names:
                 self._view.sightings.forget(player_id)
+                self._view.totals.forget(player_id)
                 for index in self._boards.indexes.values():
                     index.put(player_id, None)
-        self._standings.erase(erasure)
+        self._standings.follow(seq, erasure)

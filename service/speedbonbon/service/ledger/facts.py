@@ -43,6 +43,8 @@ class Start(_Record, frozen=True):
     started_before: int = 0
     played_before: int = 0
     """These two count the player's earlier endless runs of the day."""
+    called_off: bool = False
+    """Never stored: `FirstUses.as_it_stands` sets it."""
 
     @property
     def witnessed(self) -> bool:
@@ -90,6 +92,10 @@ class Judgement(_Record, frozen=True):
     flags: tuple[Flag, ...] = ()
     fingerprints: dict[int, int] = {}
     """A daily's board hashes, by pair."""
+    required: Evidence = Evidence.ANY
+    called_off: bool = False
+    banned: bool = False
+    """These three only explain why it did not rank."""
 
     @property
     def judged_ms(self) -> int:
@@ -237,7 +243,25 @@ class Outage(_Record, frozen=True):
     to_ms: int
 
 
-Fact = Start | Append | Judged | Expiry | Decision | Erasure | DayOpened | RulesetUsed | Outage
+class ClockReturned(_Record, frozen=True):
+    """The clock had jumped ahead, and is back. The dailies after `day` are called off."""
+
+    returned_ms: int
+    day: date
+
+
+Fact = (
+    Start
+    | Append
+    | Judged
+    | Expiry
+    | Decision
+    | Erasure
+    | DayOpened
+    | RulesetUsed
+    | Outage
+    | ClockReturned
+)
 
 Change = tuple[int, Fact]
 """A fact and its number in commit order."""

@@ -19,18 +19,19 @@ import msgspec
 import structlog
 from msgspec.structs import replace
 
-from speedbonbon.engine.ruleset import Ruleset
+from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.archive.columns import FORMAT
 from speedbonbon.replays.archive.duck import cause_of
 from speedbonbon.replays.archive.layout import Table
 from speedbonbon.replays.archive.writer import ArchiveWriter
-from speedbonbon.service.base.clock import DAY_MS, HOUR_MS, utc_time
+from speedbonbon.service.base.clock import HOUR_MS, utc_time
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.metrics import Metrics
 from speedbonbon.service.boards.disclosure import Disclosure
 from speedbonbon.service.boards.projections import Projections
 from speedbonbon.service.ledger.schedule import Schedule
 from speedbonbon.service.store.archive import source
+from speedbonbon.service.store.archive.progress import FILE_NAME, Progress, read_progress
 from speedbonbon.service.store.base_ledger import BaseLedger
 from speedbonbon.service.store.database import Database
 
@@ -41,15 +42,6 @@ _CHANGES_AT_ONCE = 60_000
 _LAST_TURN_S = 2
 
 log = structlog.get_logger()
-
-
-class _Progress(msgspec.Struct, frozen=True):
-    format: int
-    epoch: str
-    rejected_logs_from_ms: int
-    position: int = 0
-    rulesets: frozenset[str] = frozenset()
-    withheld_days: frozenset[date] = frozenset()
 
 
 class _Interrupted(Exception):
@@ -74,12 +66,12 @@ class Archiver:
         self._schedule = schedule
         self._rulesets = rulesets
         self._metrics = metrics
-        self._progress_file = settings.archive_folder / "progress.json"
+        self._progress_file = settings.archive_folder / FILE_NAME
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="archiver")
         self._one_turn = asyncio.Lock()
         self._interrupted = False
         self._writer: ArchiveWriter
-        self._progress: _Progress
+        self._progress: Progress
 
     async def catch_up(self) -> None:
         """Reflect all that was committed before this call. A failure waits for the next turn."""
@@ -127,25 +119,27 @@ class Archiver:
         now_ms = self._ledger.now().wall_ms
         head = (await self._projections.current()).position
         # By the hour, so that most turns need not look.
-        logs_from_ms = (now_ms - self._settings.rejected_log_days * DAY_MS) // HOUR_MS * HOUR_MS
+        logs_from_ms = (
+            self._schedule.days_ago_ms(self._settings.rejected_log_days) // HOUR_MS * HOUR_MS
+        )
         self._progress = await self._work(self._resume, logs_from_ms)
         await self._add_rulesets()
         await self._drop_rejected_logs(logs_from_ms)
         while self._progress.position < head:
             await self._follow(min(head, self._progress.position + _CHANGES_AT_ONCE))
-        for day in filter(self._schedule.is_final, sorted(self._progress.withheld_days)):
-            await self._disclose(day)
+        for day in sorted(self._progress.withheld_days):
+            if not self._schedule.is_secret(Mode.DAILY, day):
+                await self._disclose(day)
         self._metrics.archive_updated.set(now_ms / 1000)
 
-    def _resume(self, logs_from_ms: int) -> _Progress:
+    def _resume(self, logs_from_ms: int) -> Progress:
         """Start afresh unless the folder has an archive of this ledger, in this format."""
-        with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
-            saved = msgspec.json.decode(self._progress_file.read_bytes(), type=_Progress)
-            if (saved.format, saved.epoch) == (FORMAT, self._ledger.state.epoch):
-                return saved
+        saved = read_progress(self._settings.archive_folder)
+        if saved and (saved.format, saved.epoch) == (FORMAT, self._ledger.state.epoch):
+            return saved
         self._progress_file.unlink(missing_ok=True)
         self._writer.clear()
-        self._save(fresh := _Progress(FORMAT, self._ledger.state.epoch, logs_from_ms))
+        self._save(fresh := Progress(FORMAT, self._ledger.state.epoch, logs_from_ms))
         return fresh
 
     async def _add_rulesets(self) -> None:
@@ -207,7 +201,7 @@ class Archiver:
         self._progress = replace(self._progress, **changes)
         await self._work(self._save, self._progress)
 
-    def _save(self, progress: _Progress) -> None:
+    def _save(self, progress: Progress) -> None:
         with self._writer.replacing(self._progress_file) as draft:
             draft.write_bytes(msgspec.json.encode(progress))
 

@@ -1,3 +1,5 @@
+-- The new number keeps out a release that cannot read kind 11.
+
 -- One row. `holder` leads, and counts up `turn` to show that it is alive.
 CREATE TABLE IF NOT EXISTS speedbonbon.lease (
     single boolean PRIMARY KEY DEFAULT true CHECK (single),
