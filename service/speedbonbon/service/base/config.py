@@ -11,6 +11,7 @@ import msgspec
 
 from speedbonbon.replays.fairplay.policy import Policy
 from speedbonbon.replays.files.text import InputError, read_toml
+from speedbonbon.service.base.addresses import proxy_networks
 from speedbonbon.service.base.evidence import Evidence
 
 ENV_PREFIX = "SPEEDBONBON_"
@@ -81,6 +82,7 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         for key in ("grpc", "http", "admin"):
             split_address(getattr(self, key), key)
+        proxy_networks(self.trusted_proxies)
         if (self.tls_certificate is None) != (self.tls_key is None):
             raise ValueError("`tls_certificate` and `tls_key` must be set together")
         if not self.local_tokens and self.jwks_file is None:

@@ -12,6 +12,7 @@ import click
 from speedbonbon.replays.files.text import printable
 from speedbonbon.service.access.auth import issue_token
 from speedbonbon.service.access.callers import Role
+from speedbonbon.service.base.addresses import dialled
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.secret_files import TOKEN_KEY, load_secret
 from speedbonbon.service.cli.options import with_settings
@@ -62,7 +63,7 @@ def _connected(
         cacert: Path | None,
         **options: Any,
     ) -> None:
-        address = server or settings.grpc.replace("0.0.0.0:", "127.0.0.1:")
+        address = server or dialled(settings.grpc)
         try:
             with connect(
                 address,
