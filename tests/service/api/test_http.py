@@ -1,14 +1,25 @@
 """The port for browsers: origins, headers, limits and guests."""
 
 import base64
+import datetime
 import http.client
 import json
+import ssl
+from types import SimpleNamespace
 
 import jwt
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import ed25519
 from google.rpc import error_details_pb2
+from structlog.testing import capture_logs
 
 from speedbonbon.engine import Mode
+from speedbonbon.service.api import intake
+from speedbonbon.service.api.transport import connect
+from tests.faults import raw
+from tests.faults.crowd import eventually
 from tests.service.harness import DAY, HOUR
 
 
@@ -26,7 +37,7 @@ def request(server, method, path, body=None, **headers):
 def call(server, method, body, token=None, **headers):
     """The reply, or the reason of the error."""
     headers |= {"authorization": f"Bearer {token}"} if token else {}
-    path, text = f"/speedbonbon.v1.{method}", json.dumps(body)
+    path, text = f"/speedbonbon.v1.{method}", body if isinstance(body, bytes) else json.dumps(body)
     reply, data = request(server, "POST", path, text, content_type="application/json", **headers)
     if reply.status == 200:
         return json.loads(data)
@@ -75,6 +86,49 @@ def test_bad_json_is_named(server, body):
         "BAD_REQUEST",
         "BAD_MODE",
     )
+
+
+def test_a_body_may_be_slow_but_not_stall(make_server, monkeypatch):
+    clock = SimpleNamespace(now_s=0)
+    monkeypatch.setattr(intake, "time", SimpleNamespace(monotonic=lambda: clock.now_s))
+    monkeypatch.setattr(connect, "_PIECE_SECONDS", 0.05)
+    server, path = make_server(), "/speedbonbon.v1.LeaderboardService/ListBoards"
+    unknown_field = b"\x7a\x80\x80\x08" + bytes(2**17)
+    with raw.connect(server.http) as one, raw.connect(server.http) as two, capture_logs() as logs:
+        slow, stalled = (
+            raw.HttpCall(link, path, server.token("p"), len(unknown_field)) for link in (one, two)
+        )
+        eventually(lambda: server.metric("speedbonbon_queue_depth", queue="HTTP requests") == 2)
+        clock.now_s = 0.04
+        slow.send(unknown_field[:20_000])
+        stalled.send(unknown_field[:100])
+        server.client().list_boards()  # The event loop has now seen both.
+        clock.now_s = 0.08
+        assert stalled.outcome() == "REQUEST_TOO_SLOW"
+        slow.send(unknown_field[20_000:])
+        assert slow.outcome() == "OK"
+    assert server.metric("speedbonbon_rpcs_total", method="ListBoards", code="UNAVAILABLE") == 1
+    assert [line["reason"] for line in logs if "reason" in line] == ["REQUEST_TOO_SLOW"]
+
+
+def test_tls_outlives_failed_and_unfinished_handshakes(make_server, tmp_path):
+    key, now = ed25519.Ed25519PrivateKey.generate(), datetime.datetime.now(datetime.UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=x"), datetime.timedelta(1)
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day)
+    pem, file = serialization.Encoding.PEM, tmp_path / "both.pem"
+    secret = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    file.write_bytes(builder.sign(key, None).public_bytes(pem) + secret)
+    server = make_server(tls_certificate=str(file), tls_key=str(file))
+    context = ssl.create_default_context(cafile=file)
+    context.check_hostname = False
+    with raw.connect(server.http) as silent, raw.connect(server.http) as plain:
+        plain.sendall(b"GET / HTTP/1.1\r\n\r\n")
+        assert b"HTTP" not in plain.recv(100)
+        with context.wrap_socket(raw.connect(server.http)) as link:
+            path = "/speedbonbon.v1.LeaderboardService/ListBoards"
+            assert raw.HttpCall(link, path, server.token("p"), 0).outcome() == "OK"
+        server.stop()
+        assert silent.recv(1) == b""
 
 
 def test_a_start_can_be_tried_without_using_the_attempt(server):

@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from speedbonbon.engine import Mode
 from speedbonbon.service.client import Client
 from speedbonbon.v1.replay_pb2 import MODE_ENDLESS, Replay, Verdict
+from tests.faults.crowd import eventually
 from tests.service.harness import DAY, SECOND, event_loop, refused
 
 
@@ -98,3 +100,25 @@ def test_a_request_past_five_mebibytes_is_refused_with_its_size(server):
     with refused("RESOURCE_EXHAUSTED", "") as caught:
         server.client().submit_run("x", bytes(6 * 2**20))
     assert str(5 * 2**20) in caught.value.message
+
+
+def test_a_request_without_a_token_is_small_on_the_grpc_port_too(server):
+    with grpc.insecure_channel(server.address) as channel:
+        for path in ("speedbonbon.v1.GuestService/RenewGuest", "grpc.health.v1.Health/Watch"):
+            with pytest.raises(grpc.RpcError, match="at most 8192 bytes"):
+                channel.unary_unary(f"/{path}")(bytes(8193), timeout=30)
+
+
+def test_a_health_watcher_is_counted_while_it_watches(server):
+    def watchers():
+        return server.metric("speedbonbon_queue_depth", queue="health watchers")
+
+    with grpc.insecure_channel(server.address) as channel:
+        health = health_pb2_grpc.HealthStub(channel)
+        statuses = health.Watch(health_pb2.HealthCheckRequest())
+        assert (next(statuses).status, watchers()) == (health_pb2.HealthCheckResponse.SERVING, 1)
+        statuses.cancel()
+        eventually(lambda: watchers() == 0)
+        with pytest.raises(grpc.RpcError) as caught:
+            health.Check(health_pb2.HealthCheckRequest(service="unknown"))
+    assert caught.value.code() == grpc.StatusCode.NOT_FOUND

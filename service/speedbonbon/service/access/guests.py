@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from speedbonbon.service.access.auth import Authenticator, issue_token
 from speedbonbon.service.access.callers import Role
-from speedbonbon.service.access.rate_limit import RateLimit
+from speedbonbon.service.access.rate_limit import RateLimit, spend_of_each
+from speedbonbon.service.base.addresses import site_of
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.errors import InvalidArgument
@@ -14,6 +15,7 @@ from speedbonbon.service.base.errors import InvalidArgument
 MAX_NAME_CHARS = 20
 _TOKEN_S = 24 * 3600
 _RENEWAL_S = 365 * _TOKEN_S
+_SITE_FACTOR = 10
 _ALL_ADDRESSES_FACTOR = 100
 
 
@@ -36,7 +38,9 @@ class Guests:
         self._by_address = RateLimit(
             most / 3600, most, f"An address may make {most} guests an hour."
         )
-        most *= _ALL_ADDRESSES_FACTOR
+        most = settings.guests_per_hour * _SITE_FACTOR
+        self._by_site = RateLimit(most / 3600, most, f"A network may make {most} guests an hour.")
+        most = settings.guests_per_hour * _ALL_ADDRESSES_FACTOR
         self._overall = RateLimit(most / 3600, most, f"The server makes {most} guests an hour.")
 
     def create(self, name: str, address: str, now: Instant) -> Guest:
@@ -44,8 +48,10 @@ class Guests:
         if not 0 < len(name) <= MAX_NAME_CHARS or not name.isprintable():
             message = f"A name has 1 to {MAX_NAME_CHARS} printable characters."
             raise InvalidArgument("BAD_NAME", message, limit=MAX_NAME_CHARS)
-        self._by_address.spend(address, 1, now.steady_ms)
-        self._overall.spend("", 1, now.steady_ms)
+        buckets = [(self._by_address, address), (self._overall, "")]
+        if site := site_of(address):
+            buckets.append((self._by_site, site))
+        spend_of_each(buckets, now.steady_ms)
         # The visitor does not choose the end, so no name gives anyone else's id.
         return self._guest(f"guest:{name}#{secrets.token_hex(8)}", now)
 

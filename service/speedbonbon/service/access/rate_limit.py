@@ -1,6 +1,7 @@
 """A token bucket for each caller."""
 
 import math
+from collections.abc import Collection
 
 from speedbonbon.service.base.errors import ResourceExhausted
 
@@ -18,8 +19,11 @@ class RateLimit:
         self._older: dict[str, float] = {}
 
     def spend(self, player_id: str, cost: int, steady_ms: int) -> None:
-        full_ms = self._full_ms.get(player_id) or self._older.get(player_id, steady_ms)
-        full_ms = max(full_ms, steady_ms) + min(cost, self._burst) * self._interval_ms
+        self._keep(player_id, self.check(player_id, cost, steady_ms))
+
+    def check(self, player_id: str, cost: int, steady_ms: int) -> float:
+        """Refuse as `spend` does, but spend nothing."""
+        full_ms = self._full_after(player_id, cost, steady_ms)
         wait_ms = full_ms - steady_ms - self._burst * self._interval_ms
         if wait_ms > 0.001:
             raise ResourceExhausted(
@@ -28,6 +32,25 @@ class RateLimit:
                 retry_ms=math.ceil(wait_ms),
                 limit=self._burst,
             )
+        return full_ms
+
+    def owe(self, player_id: str, cost: int, steady_ms: int) -> None:
+        """For a cost that shows only after a call was let in. The next calls wait for it."""
+        self._keep(player_id, self._full_after(player_id, cost, steady_ms))
+
+    def _full_after(self, player_id: str, cost: int, steady_ms: int) -> float:
+        full_ms = self._full_ms.get(player_id) or self._older.get(player_id, steady_ms)
+        return max(full_ms, steady_ms) + min(cost, self._burst) * self._interval_ms
+
+    def _keep(self, player_id: str, full_ms: float) -> None:
         if len(self._full_ms) >= _PLAYERS_KEPT:
             self._older, self._full_ms = self._full_ms, {}
         self._full_ms[player_id] = full_ms
+
+
+def spend_of_each(buckets: Collection[tuple[RateLimit, str]], steady_ms: int) -> None:
+    """Spend one of each bucket, or nothing if one of them refuses."""
+    for limit, key in buckets:
+        limit.check(key, 1, steady_ms)
+    for limit, key in buckets:
+        limit.spend(key, 1, steady_ms)

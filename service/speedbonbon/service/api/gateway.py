@@ -2,7 +2,8 @@
 
 import contextlib
 import time
-from collections.abc import AsyncGenerator, Iterable
+from collections.abc import AsyncGenerator, Awaitable, Callable, Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
 import structlog
@@ -12,7 +13,6 @@ from google.protobuf.message import DecodeError, Message
 from speedbonbon.service.access.auth import Authenticator
 from speedbonbon.service.access.callers import Caller, Role
 from speedbonbon.service.access.rate_limit import RateLimit
-from speedbonbon.service.api.intake import Intake, Receive
 from speedbonbon.service.api.methods import Handler, Service
 from speedbonbon.service.base.clock import Clock, Instant
 from speedbonbon.service.base.config import Settings
@@ -27,10 +27,26 @@ from speedbonbon.service.base.metrics import Metrics
 
 # Above the largest legal request, so that a request just past a limit is told which one.
 MAX_REQUEST_BYTES = 5 * 2**20
+MAX_REQUEST_BYTES_WITHOUT_TOKEN = 8 * 1024
 _BYTES_PER_CALL = 16 * 1024
 _PLAYER_ONLY = frozenset({Role.PLAYER})
 
 log = structlog.get_logger()
+
+
+Owe = Callable[[int], None]
+"""Charges the caller for work that takes as long as this many more bytes would."""
+
+
+class Packed(NamedTuple):
+    """A request that takes work to read, which is done only for a call within its limits."""
+
+    size: int
+    unpack: Callable[[Owe], Awaitable[bytes]]
+
+
+Receive = Callable[[str], Awaitable[bytes | Packed]]
+"""Gives the request of the player with this id."""
 
 
 class Route(NamedTuple):
@@ -61,7 +77,9 @@ class Gateway:
         self._rate_limit = RateLimit(
             rate, burst, f"A player's rate limit is {rate:g} calls a second, in bursts of {burst}."
         )
-        self.intake = Intake()
+        self._address_rate_limit = RateLimit(
+            rate, burst, f"An address may make {rate:g} calls a second, in bursts of {burst}."
+        )
         self.in_flight = 0
         self._metrics.queue_depth.labels("calls").set_function(lambda: self.in_flight)
         self.routes = [
@@ -113,16 +131,18 @@ class Gateway:
         except Exception as cause:
             raise self._refusal(route, request, cause) from None
 
-    def check_caller(self, route: Route, credential: str | None) -> None:
-        """For a transport that cannot put off reading the request."""
+    async def receive_early(
+        self, route: Route, credential: str | None, receive: Callable[[str], Awaitable[bytes]]
+    ) -> bytes:
+        """For a transport that must have the request before it can make the call."""
         try:
-            self._caller(route, credential, self._clock.now())
+            return await receive(self._caller(route, credential, self._clock.now()).player_id)
         except ServiceError as error:
             raise self._refusal(route, None, error) from None
 
     def _caller(self, route: Route, credential: str | None, now: Instant) -> Caller:
         if not route.roles:
-            return Caller(f"address {credential}", frozenset())
+            return Caller(credential or "", frozenset())
         caller = self._authenticator.caller(credential, now.wall_ms)
         if caller.roles.isdisjoint(route.roles):
             roles = " or ".join(sorted(route.roles))
@@ -135,14 +155,18 @@ class Gateway:
         """The request is received only from a caller who may make it."""
         now = self._clock.now()
         caller = self._caller(route, credential, now)
-        body = await self.intake.receive(caller.player_id, receive)
+        body = await receive(caller.player_id)
         if self.in_flight >= self._settings.calls_in_flight:
             raise overloaded("calls", self._settings.calls_in_flight)
         # The other roles are the operator's own services and staff.
-        if caller.roles <= _PLAYER_ONLY:
-            cost = 1 + len(body) // _BYTES_PER_CALL
-            self._rate_limit.spend(caller.player_id, cost, now.steady_ms)
-        return caller, _parse(route, body)
+        is_limited = caller.roles <= _PLAYER_ONLY
+        limit = self._rate_limit if route.roles else self._address_rate_limit
+        if is_limited:
+            size = len(body) if isinstance(body, bytes) else body.size
+            limit.spend(caller.player_id, 1 + size // _BYTES_PER_CALL, now.steady_ms)
+        if not isinstance(body, bytes):
+            body = await body.unpack(partial(_owe, limit if is_limited else None, caller, now))
+        return caller, parse(route.request_type, body)
 
     def _refusal(self, route: Route, request: Message | None, cause: Exception) -> ServiceError:
         if isinstance(cause, ServiceError):
@@ -157,11 +181,16 @@ class Gateway:
         return error
 
 
-def _parse(route: Route, body: bytes) -> Message:
+def _owe(limit: RateLimit | None, caller: Caller, now: Instant, size: int) -> None:
+    if limit:
+        limit.owe(caller.player_id, size // _BYTES_PER_CALL, now.steady_ms)
+
+
+def parse(request_type: type[Message], body: bytes) -> Message:
     try:
-        return route.request_type.FromString(body)
+        return request_type.FromString(body)
     except DecodeError:
-        expected = route.request_type.DESCRIPTOR.full_name
+        expected = request_type.DESCRIPTOR.full_name
         raise InvalidArgument("BAD_REQUEST", f"The request is not a valid {expected}.") from None
 
 

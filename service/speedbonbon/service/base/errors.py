@@ -77,6 +77,11 @@ def overloaded(queue: str, limit: int) -> ResourceExhausted:
     )
 
 
+def too_large(limit: int) -> ResourceExhausted:
+    message = f"The request may have at most {limit} bytes, packed or unpacked."
+    return ResourceExhausted("REQUEST_TOO_LARGE", message, limit=limit)
+
+
 def quoted(text: str) -> str:
     """A caller's text as an error may repeat it: short, because it travels in a header."""
     return repr(text if len(text) <= 64 else text[:64] + "...")

@@ -46,6 +46,10 @@ class Metrics:
         self.commit_seconds = self._histogram("commit", "Time to commit a group of facts.")
         self.store_failures = self._counter("store_failures", "Writes that failed.")
         self.queue_depth = self._gauge("queue_depth", "Work waiting or under way.", "queue")
+        self.port_full = self._gauge("port_full", "1 if it was full in the last minute.", "port")
+        self.connections_dropped = self._counter(
+            "connections_dropped", "Connections closed because their port was full.", "port"
+        )
 
         self.flags = self._counter("flags", "Signals past their threshold.", "signal", "action")
         for signal, action in itertools.product(SIGNALS, Consequence):

@@ -12,9 +12,11 @@ from typing import NamedTuple
 import structlog
 
 from speedbonbon.replays.verifier import FALLBACK_CAUSE, IMPLEMENTATION
+from speedbonbon.service.api.transport.doors import connections_per_port, raise_file_limit
 from speedbonbon.service.api.transport.grpc_server import GrpcServer
 from speedbonbon.service.api.transport.http_server import HttpServer
 from speedbonbon.service.api.transport.probes import ProbeServer
+from speedbonbon.service.base.addresses import dialled
 from speedbonbon.service.base.clock import Clock, SystemClock
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.server.app import App
@@ -64,14 +66,15 @@ async def running(
         app.database.lock_folder()
         stack.push_async_callback(app.close)
         probes = {"/healthz": condition.stuck, "/readyz": condition.unready}
-        admin = ProbeServer(settings.admin, app.metrics.registry, dict(probes))
+        admin = ProbeServer(settings.admin, app.metrics, dict(probes))
         stack.callback(admin.stop)
         await app.open(rebuild=rebuild)
         if compact:
             await app.database.rewrite()
 
         gateway = gateway_to(app)
-        grpc_server, http_server = GrpcServer(gateway, settings), HttpServer(gateway, settings)
+        http_server = HttpServer(gateway, settings, app.metrics)
+        grpc_server = GrpcServer(gateway, settings, app.metrics, http_server.open_files)
 
         async def pulse() -> None:
             condition.pulse_s = time.monotonic()
@@ -104,6 +107,7 @@ async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
         log.warning("the slow Python engine runs instead of the kernel", cause=FALLBACK_CAUSE)
     # A busy worker thread may keep the event loop waiting this long, several times a call.
     sys.setswitchinterval(0.0005)
+    raise_file_limit()
     async with running(settings, SystemClock(), rebuild=rebuild, compact=compact) as server:
         # Not before: a start-up has accepted nothing, so it may simply be killed.
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -112,8 +116,9 @@ async def serve(settings: Settings, *, rebuild: bool, compact: bool) -> None:
         gc.freeze()
         gc.set_threshold(20_000)
         addresses = {"grpc": server.grpc, "http": server.http, "admin": server.admin}
+        log.info("listening", connections_per_port=connections_per_port())
         log.info("ready", **addresses, data=str(settings.data), engine=IMPLEMENTATION)
         if settings.guests:
             scheme = "https" if settings.tls_key else "http"
-            print(f"Play at {scheme}://{server.http.replace('0.0.0.0', '127.0.0.1')}/", flush=True)
+            print(f"Play at {scheme}://{dialled(server.http)}/", flush=True)
         await stop.wait()

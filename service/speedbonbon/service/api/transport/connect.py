@@ -1,8 +1,8 @@
 """The gateway's routes over Connect and gRPC-Web, as an ASGI application."""
 
-import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextvars import ContextVar
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -16,21 +16,47 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 from starlette import types as asgi
 
-from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
+from speedbonbon.service.api.gateway import (
+    MAX_REQUEST_BYTES,
+    MAX_REQUEST_BYTES_WITHOUT_TOKEN,
+    Gateway,
+    Packed,
+    Route,
+)
+from speedbonbon.service.api.intake import SMALL_BYTES, Arrival, Intake
 from speedbonbon.service.api.transport.error_details import details_of
-from speedbonbon.service.base.errors import InvalidArgument, ServiceError
+from speedbonbon.service.api.transport.unpacking import Body, Unpacker
+from speedbonbon.service.base.addresses import Visitors, address_in
+from speedbonbon.service.base.errors import ServiceError, too_large
+from speedbonbon.service.base.metrics import Metrics
 
 # JSON has bytes in base64.
 _MAX_BODY_BYTES = MAX_REQUEST_BYTES * 4 // 3
-_MAX_BODY_BYTES_WITHOUT_TOKEN = 8 * 1024
-_QUICKLY_PARSED_BYTES = 16 * 1024
+# A body may take any time, as long as each piece of this size comes within these seconds.
+_PIECE_BYTES = 16 * 1024
+_PIECE_SECONDS = 60
 
 Context = RequestContext[Any, Any]
 
+# The library hands a handler nothing of ours.
+_scope: ContextVar[asgi.Scope] = ContextVar("scope")
 
-class _Body(NamedTuple):
-    data: bytes
-    is_json: bool
+
+class _Gzipped(bytes):
+    pass
+
+
+class _Gzip:
+    """Only marks a request, for the gateway to admit first."""
+
+    def name(self) -> str:
+        return "gzip"
+
+    def decompress(self, data: Any, read_max_bytes: int | None = None) -> bytes:
+        return _Gzipped(data)
+
+    def compress(self, data: Any) -> bytes:
+        raise AssertionError("no caller is heard to accept it")
 
 
 class _Codec(NamedTuple):
@@ -41,8 +67,8 @@ class _Codec(NamedTuple):
     def name(self) -> str:
         return self.format
 
-    def decode(self, data: bytes | bytearray, message_class: type) -> _Body:
-        return _Body(bytes(data), self.format == "json")
+    def decode(self, data: bytes | bytearray, message_class: type) -> Body:
+        return Body(bytes(data), isinstance(data, _Gzipped), self.format == "json")
 
     def encode(self, message: Message) -> bytes:
         if self.format == "json":
@@ -50,17 +76,28 @@ class _Codec(NamedTuple):
         return message.SerializeToString()
 
 
+class Calls:
+    """What the routes share."""
+
+    def __init__(self, gateway: Gateway, visitors: Visitors, metrics: Metrics) -> None:
+        self.gateway = gateway
+        self.visitors = visitors
+        self.intake = Intake("HTTP requests", metrics, mib=128, seconds=_PIECE_SECONDS)
+        self.unpacker = Unpacker(metrics)
+        self.answering: set[tuple[str, int]] = set()
+
+
 class RouteApp(ConnectASGIApplication[None]):
     """Serves one route."""
 
-    def __init__(self, gateway: Gateway, route: Route) -> None:
-        self._gateway = gateway
+    def __init__(self, calls: Calls, route: Route) -> None:
+        self._calls = calls
         self._route = route
-        self._most_bytes = _MAX_BODY_BYTES if route.roles else _MAX_BODY_BYTES_WITHOUT_TOKEN
+        self._most_bytes = _MAX_BODY_BYTES if route.roles else MAX_REQUEST_BYTES_WITHOUT_TOKEN
         method = MethodInfo(
             name=route.name,
             service_name=route.service,
-            input=_Body,
+            input=Body,
             output=Message,
             idempotency_level=IdempotencyLevel.UNKNOWN,
             stream_type=StreamType.SERVER_STREAM if route.streams else StreamType.UNARY,
@@ -73,9 +110,8 @@ class RouteApp(ConnectASGIApplication[None]):
         super().__init__(
             service=None,
             endpoints=lambda _: {self.path: endpoint},
-            interceptors=[self],
             read_max_bytes=self._most_bytes,
-            compressions=(),
+            compressions=[_Gzip()],
             codecs=[_Codec("proto"), _Codec("json")],
         )
 
@@ -84,81 +120,93 @@ class RouteApp(ConnectASGIApplication[None]):
         return f"/{self._route.service}/{self._route.name}"
 
     async def serve(self, scope: Any, receive: asgi.Receive, send: Any) -> None:
-        headers = dict(scope["headers"])
-        sender = headers.get(b"authorization", b"").decode("latin-1") if self._route.roles else None
-        is_first = True
+        # Replies stay plain: packing them would take the event loop's time.
+        scope["headers"] = [h for h in scope["headers"] if not h[0].endswith(b"accept-encoding")]
+        _scope.set(scope)
+        calls, is_first = self._calls, True
 
-        async def receive_in_turn() -> Any:
-            """The whole body comes as the first message, within the gateway's bound on memory."""
+        async def read(player_id: str) -> bytes:
+            return await calls.intake.receive(
+                player_id, partial(self._visitor, scope), partial(self._read, receive)
+            )
+
+        async def receive_whole() -> Any:
+            """The whole body comes as the first message, and only from a caller who may call."""
             nonlocal is_first
-            if not is_first or sender is None:
+            if not is_first:
                 return await receive()
             is_first = False
             try:
-                body = await self._gateway.intake.receive(sender, partial(self._read, receive))
+                body = await calls.gateway.receive_early(self._route, self._credential(), read)
             except ServiceError as error:
                 raise _connect_error(error) from None
             return {"type": "http.request", "body": body}
 
-        await self(scope, receive_in_turn, send)
+        await self(scope, receive_whole, send)
 
-    async def on_start(self, ctx: Context) -> None:
-        """As an interceptor: refuse a caller before their request is read."""
-        try:
-            self._gateway.check_caller(self._route, self._credential(ctx))
-        except ServiceError as error:
-            raise _connect_error(error) from None
-
-    async def on_end(self, token: None, ctx: Context, error: Exception | None) -> None:
-        pass
-
-    async def _read(self, receive: asgi.Receive) -> bytes:
-        body, message = bytearray(), dict[str, Any](more_body=True)
-        # A little past the limit, so that the library sees that it is exceeded and says so.
-        while message.get("more_body") and len(body) <= self._most_bytes + 8:
-            message = dict(await receive())
+    async def _read(self, receive: asgi.Receive, arrival: Arrival) -> bytes:
+        intake, body = self._calls.intake, bytearray()
+        while True:
+            message = await receive()
             if message["type"] != "http.request":
                 raise ConnectError(Code.CANCELED, "The caller has hung up.")
+            pieces = len(body) // _PIECE_BYTES
             body += message.get("body", b"")
-        return bytes(body)
+            if len(body) > self._most_bytes:
+                raise too_large(self._most_bytes)
+            if not message.get("more_body"):
+                return bytes(body)
+            if len(body) // _PIECE_BYTES > pieces:
+                arrival.note_progress()
+            intake.hold(arrival, len(body))
+            is_large = len(body) > SMALL_BYTES and arrival.lane is None
+            if is_large and (turn := intake.join(arrival, arrival.player_id)):
+                await turn.wait()
 
-    async def _call(self, body: _Body, ctx: Context) -> Message:
-        try:
-            receive = partial(self._as_binary, body)
-            return await self._gateway.call(self._route, self._credential(ctx), receive)
-        except ServiceError as error:
-            raise _connect_error(error) from None
+    async def _call(self, body: Body, _: Context) -> Message:
+        with self._answering():
+            receive = partial(self._received, body)
+            return await self._calls.gateway.call(self._route, self._credential(), receive)
 
-    async def _stream(self, body: _Body, ctx: Context) -> AsyncIterator[Message]:
-        receive = partial(self._as_binary, body)
-        replies = self._gateway.stream(self._route, self._credential(ctx), receive)
-        try:
+    async def _stream(self, body: Body, _: Context) -> AsyncIterator[Message]:
+        receive = partial(self._received, body)
+        replies = self._calls.gateway.stream(self._route, self._credential(), receive)
+        with self._answering():
             async with contextlib.aclosing(replies):
                 async for reply in replies:
                     yield reply
+
+    @contextlib.contextmanager
+    def _answering(self) -> Iterator[None]:
+        client = _scope.get()["client"]
+        self._calls.answering.add(client)
+        try:
+            yield
         except ServiceError as error:
             raise _connect_error(error) from None
+        finally:
+            self._calls.answering.discard(client)
 
-    async def _as_binary(self, body: _Body) -> bytes:
-        if not body.is_json:
+    async def _received(self, body: Body, player_id: str) -> bytes | Packed:
+        if not body.is_gzip and not body.is_json:
             return body.data
-        if len(body.data) <= _QUICKLY_PARSED_BYTES:
-            return self._from_json(body.data)
-        return await asyncio.to_thread(self._from_json, body.data)
+        visitor = partial(self._visitor, _scope.get())
+        return self._calls.unpacker.packed(
+            body, self._route.request_type, self._most_bytes, player_id, visitor
+        )
 
-    def _from_json(self, data: bytes) -> bytes:
-        request = self._route.request_type()
-        try:
-            # As in binary, a field that only a later release knows is passed over.
-            return json_format.Parse(data, request, ignore_unknown_fields=True).SerializeToString()
-        except (json_format.ParseError, ValueError, RecursionError) as error:
-            message = f"The request is not valid JSON for this call: {str(error)[:200]}"
-            raise InvalidArgument("BAD_REQUEST", message) from None
-
-    def _credential(self, ctx: Context) -> str | None:
+    def _credential(self) -> str | None:
         if self._route.roles:
-            return ctx.request_headers.get("authorization")
-        return (ctx.client_address or "").rpartition(":")[0]
+            return next(_headers(_scope.get(), b"authorization"), None)
+        return self._visitor(_scope.get())
+
+    def _visitor(self, scope: asgi.Scope) -> str:
+        peer = address_in(scope["client"][0])
+        return self._calls.visitors.behind(peer, _headers(scope, b"x-forwarded-for"))
+
+
+def _headers(scope: asgi.Scope, name: bytes) -> Iterator[str]:
+    return (value.decode("latin-1") for key, value in scope["headers"] if key == name)
 
 
 def _connect_error(error: ServiceError) -> ConnectError:

@@ -4,19 +4,23 @@ import asyncio
 import contextlib
 import ssl
 from collections import defaultdict
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
 import grpc
-from google.rpc import status_pb2
-from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
 
 from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
-from speedbonbon.service.api.transport.error_details import details_of
+from speedbonbon.service.api.intake import SMALL_BYTES
+from speedbonbon.service.api.transport.doors import Door, connections_per_port
+from speedbonbon.service.api.transport.grpc_calls import Context, Requests, abort, authorization
+from speedbonbon.service.api.transport.grpc_census import Census
+from speedbonbon.service.api.transport.grpc_standard import StandardServices
+from speedbonbon.service.base.addresses import Visitors
 from speedbonbon.service.base.config import Settings, split_address
-from speedbonbon.service.base.errors import InvalidArgument, ServiceError, StartupError
+from speedbonbon.service.base.errors import ServiceError, StartupError
+from speedbonbon.service.base.metrics import Metrics
 
 _OPTIONS = [
     # Otherwise a second server would silently share the port and take half of the calls.
@@ -24,33 +28,39 @@ _OPTIONS = [
     ("grpc.max_receive_message_length", MAX_REQUEST_BYTES),
     # How much of a request comes in before it is asked for.
     ("grpc.http2.bdp_probe", 0),
-    ("grpc.http2.lookahead_bytes", 64 * 1024),
+    ("grpc.http2.lookahead_bytes", SMALL_BYTES),
     ("grpc.keepalive_time_ms", 60_000),
     ("grpc.keepalive_timeout_ms", 20_000),
     ("grpc.max_connection_idle_ms", 900_000),
 ]
 
-Context = grpc.aio.ServicerContext[Any, Any]
-
 
 class GrpcServer:
-    def __init__(self, gateway: Gateway, settings: Settings) -> None:
+    def __init__(
+        self,
+        gateway: Gateway,
+        settings: Settings,
+        metrics: Metrics,
+        other_files: Callable[[], Collection[int]],
+    ) -> None:
         self._gateway = gateway
         self._settings = settings
-        self._server = grpc.aio.server(options=_OPTIONS)
-        self._health = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        self._requests = Requests(Visitors(settings.trusted_proxies), metrics)
+        self._door = Door("grpc", connections_per_port(), metrics, self._requests.answering_peers)
+        self._other_files = other_files
+        self._census: Census | None = None
+        # More than the door's number, so that newcomers get in while the census makes room.
+        most = ("grpc.max_allowed_incoming_connections", self._door.most * 5 // 4)
+        self._server = grpc.aio.server(options=[*_OPTIONS, most])
         handlers: dict[str, dict[str, Any]] = defaultdict(dict)
         for route in gateway.routes:
             handlers[route.service][route.name] = (
                 self._stream_handler if route.streams else self._handler
             )(route)
-        self._services = list(handlers)
+        self._standard = StandardServices(list(handlers), self._requests, metrics)
+        handlers |= self._standard.handlers
         self._server.add_generic_rpc_handlers(
             [grpc.method_handlers_generic_handler(*service) for service in handlers.items()]
-        )
-        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
-        reflection.enable_server_reflection(
-            [*self._services, health.SERVICE_NAME, reflection.SERVICE_NAME], self._server
         )
 
     async def start(self) -> str:
@@ -68,16 +78,15 @@ class GrpcServer:
                 "this machine's."
             ) from error
         await self._server.start()
+        self._census = Census(self._door, port, self._other_files)
         return f"{split_address(address)[0]}:{port}"
 
     async def set_serving(self, serving: bool) -> None:
-        statuses = health_pb2.HealthCheckResponse
-        for service in ("", *self._services):
-            await self._health.set(service, statuses.SERVING if serving else statuses.NOT_SERVING)
+        await self._standard.set_serving(serving)
 
     async def stop(self) -> None:
         """Refuse new calls, and finish those that were accepted."""
-        await self._health.enter_graceful_shutdown()
+        await self._standard.say_stopping()
         stopped = asyncio.create_task(self._server.stop(self._settings.shutdown_seconds))
         # Once all is answered, do not wait for callers who do not read their answers.
         idle_checks = 0
@@ -86,60 +95,45 @@ class GrpcServer:
             idle_checks = 0 if self._gateway.in_flight else idle_checks + 1
         await self._server.stop(None)
         await stopped
+        if self._census is not None:
+            self._census.stop()
 
     def _stream_handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
         async def handle(_: object, context: Context) -> None:
-            receive = partial(_receive, context)
-            replies = self._gateway.stream(route, _authorization(context), receive)
+            receive = partial(self._requests.with_token, route.name, context)
+            replies = self._gateway.stream(route, authorization(context), receive)
             try:
                 async with contextlib.aclosing(replies):
                     async for reply in replies:
                         await context.write(reply.SerializeToString())
             except ServiceError as error:
-                await _abort(context, error)
+                await abort(context, error)
             except grpc.aio.InternalError:
                 # The reader has gone. On a return, gRPC would try to send a status and log it.
                 raise asyncio.CancelledError from None
+            finally:
+                self._requests.answering.discard(context)
 
         return grpc.stream_stream_rpc_method_handler(handle)
 
     def _handler(self, route: Route) -> "grpc.RpcMethodHandler[bytes, bytes]":
-        call, credential = self._gateway.call, _authorization if route.roles else _address
+        call, requests = self._gateway.call, self._requests
+        credential = authorization if route.roles else requests.visitor
+        receive = (
+            partial(requests.with_token, route.name) if route.roles else requests.without_token
+        )
 
         async def handle(_: object, context: Context) -> bytes:
             try:
-                reply = await call(route, credential(context), partial(_receive, context))
+                reply = await call(route, credential(context), partial(receive, context))
             except ServiceError as error:
-                await _abort(context, error)
+                await abort(context, error)
+            finally:
+                requests.answering.discard(context)
             return reply.SerializeToString()
 
         # On the wire this is the same as unary, but it leaves the reading of the request to us.
         return grpc.stream_unary_rpc_method_handler(handle)
-
-
-async def _receive(context: Context) -> bytes:
-    body = await context.read()
-    if not isinstance(body, bytes):
-        raise InvalidArgument("BAD_REQUEST", f"No request of up to {MAX_REQUEST_BYTES} bytes came.")
-    return body
-
-
-def _address(context: Context) -> str:
-    return context.peer().rpartition(":")[0]
-
-
-def _authorization(context: Context) -> str | None:
-    for key, value in context.invocation_metadata() or ():
-        if key == "authorization":
-            return str(value)
-    return None
-
-
-async def _abort(context: Context, error: ServiceError) -> NoReturn:
-    code = grpc.StatusCode[error.code]
-    status = status_pb2.Status(code=code.value[0], message=error.message, details=details_of(error))
-    trailers = (("grpc-status-details-bin", status.SerializeToString()),)
-    await context.abort(code, error.message, trailers)
 
 
 def _credentials(settings: Settings) -> grpc.ServerCredentials | None:

@@ -5,7 +5,6 @@ import contextlib
 import mimetypes
 import os
 import re
-import socket
 from collections.abc import Iterator
 
 import uvicorn
@@ -17,9 +16,13 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Message, Receive, Scope, Send
 
 from speedbonbon.service.api.gateway import Gateway
-from speedbonbon.service.api.transport.connect import RouteApp
+from speedbonbon.service.api.transport.connect import Calls, RouteApp
+from speedbonbon.service.api.transport.doors import Door, connections_per_port, listen_on, peer_of
+from speedbonbon.service.api.transport.http_connections import Connections
+from speedbonbon.service.base.addresses import Visitors
 from speedbonbon.service.base.config import Settings, split_address
 from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.base.metrics import Metrics
 
 # In a checkout, the folder also has tests, tools and their packages.
 _SERVED = re.compile(r"\.|(\./)?[^/]+\.html|(?!node_modules/|tests/)[^/]+/.+\.(js|css|svg)")
@@ -38,6 +41,9 @@ _HEADERS = {
 _CALLERS_HEADERS = [
     "authorization",
     "content-type",
+    "content-encoding",
+    "connect-content-encoding",
+    "grpc-encoding",
     "connect-protocol-version",
     "connect-timeout-ms",
     "grpc-timeout",
@@ -45,6 +51,7 @@ _CALLERS_HEADERS = [
     "x-user-agent",
 ]
 _STATUS_HEADERS = ["grpc-status", "grpc-message", "grpc-status-details-bin"]
+_OPEN_PAGES = 16
 
 
 class _Pages(StaticFiles):
@@ -53,8 +60,9 @@ class _Pages(StaticFiles):
 
 
 class _Site:
-    def __init__(self, gateway: Gateway) -> None:
-        self._calls = {app.path: app for app in (RouteApp(gateway, r) for r in gateway.routes)}
+    def __init__(self, calls: Calls) -> None:
+        self._calls = {app.path: app for app in (RouteApp(calls, r) for r in calls.gateway.routes)}
+        self._open_pages = asyncio.Semaphore(_OPEN_PAGES)
         # Some systems map this to text/plain, which a browser refuses for a module.
         mimetypes.add_type("text/javascript", ".js")
         self._pages = _Pages(packages=[("speedbonbon.web", "")], html=True)
@@ -71,11 +79,23 @@ class _Site:
         try:
             if scope["method"] == "POST":
                 raise HTTPException(404)  # Connect's clients read this as "unimplemented".
-            await self._pages(scope, receive, send_with_headers)
+            for message in await self._page(scope):
+                await send_with_headers(message)
         except HTTPException as error:
             await PlainTextResponse(error.detail, error.status_code)(
                 scope, receive, send_with_headers
             )
+
+    async def _page(self, scope: Scope) -> list[Message]:
+        """The whole reply, so that a visitor who does not read it keeps no file open."""
+        messages: list[Message] = []
+
+        async def keep(message: Message) -> None:
+            messages.append(message)
+
+        async with self._open_pages:
+            await self._pages(scope, asyncio.Future, keep)  # Nothing more is received.
+        return messages
 
 
 class _Uvicorn(uvicorn.Server):
@@ -85,10 +105,11 @@ class _Uvicorn(uvicorn.Server):
 
 
 class HttpServer:
-    def __init__(self, gateway: Gateway, settings: Settings) -> None:
+    def __init__(self, gateway: Gateway, settings: Settings, metrics: Metrics) -> None:
         self._settings = settings
+        self._calls = calls = Calls(gateway, Visitors(settings.trusted_proxies), metrics)
         site = CORSMiddleware(
-            _Site(gateway),
+            _Site(calls),
             allow_origins=settings.cors_origins,
             allow_methods=["GET", "POST"],
             allow_headers=_CALLERS_HEADERS,
@@ -102,7 +123,7 @@ class HttpServer:
             log_config=None,
             access_log=False,
             server_header=False,
-            forwarded_allow_ips=list(settings.trusted_proxies),
+            proxy_headers=False,
             timeout_keep_alive=75,
             timeout_graceful_shutdown=settings.shutdown_seconds,
             ssl_certfile=settings.tls_certificate,
@@ -110,22 +131,28 @@ class HttpServer:
         )
         self._server = _Uvicorn(config)
         self._serving: asyncio.Task[None] | None = None
+        door = Door(
+            "http", connections_per_port(), metrics, lambda: set(map(peer_of, calls.answering))
+        )
+        self._connections = Connections(self._server, door)
+        self.open_files = self._connections.open_files
 
     async def start(self) -> str:
         """Listen, and return the address with the port that was given out."""
-        host, port = split_address(self._settings.http)
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         try:
-            listener = socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
+            listener = listen_on(self._settings.http)
         except OSError as error:
             message = f"Cannot listen on {self._settings.http} (--http): {error.strerror}."
             raise StartupError(message) from error
         self._server.config.load()
-        self._serving = asyncio.create_task(self._server.serve([listener]))
-        return f"{host}:{listener.getsockname()[1]}"
+        self._serving = asyncio.create_task(self._server.serve(sockets=[]))
+        self._connections.start(listener)
+        return f"{split_address(self._settings.http)[0]}:{listener.getsockname()[1]}"
 
     async def stop(self) -> None:
         """Refuse new calls, and finish those that were accepted."""
+        await self._connections.stop()
         self._server.should_exit = True
         if self._serving is not None:
             await self._serving
+        self._calls.unpacker.close()

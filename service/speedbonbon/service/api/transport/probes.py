@@ -1,26 +1,31 @@
 """`/metrics`, `/healthz` and `/readyz`, on threads of their own so that they answer under load."""
 
-import socket
 import threading
 from collections.abc import Callable
+from functools import partial
 from http import HTTPStatus
 from http.server import ThreadingHTTPServer
+from typing import Any
 
-from prometheus_client import CollectorRegistry, MetricsHandler
+from prometheus_client import MetricsHandler
 
+from speedbonbon.service.api.transport.doors import Door, Doorkeeper, listen_on, shut
 from speedbonbon.service.base.config import split_address
 from speedbonbon.service.base.errors import StartupError
+from speedbonbon.service.base.metrics import Metrics
+
+_CONNECTIONS = 32  # Each has a thread.
 
 Probe = Callable[[], str | None]
 """Says what is wrong, or None."""
 
 
 class ProbeServer:
-    def __init__(self, address: str, metrics: CollectorRegistry, probes: dict[str, Probe]) -> None:
-        host, port = split_address(address)
+    def __init__(self, address: str, metrics: Metrics, probes: dict[str, Probe]) -> None:
+        keeper = Doorkeeper(Door("admin", _CONNECTIONS, metrics))
 
         class Handler(MetricsHandler):
-            registry = metrics
+            registry = metrics.registry
             timeout = 10
 
             def do_GET(self) -> None:  # noqa: N802
@@ -41,16 +46,24 @@ class ProbeServer:
                 self.wfile.write(f"{text}\n".encode())
 
         class Server(ThreadingHTTPServer):
-            address_family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            def verify_request(self, request: Any, client_address: Any) -> bool:
+                return keeper.admit(request, client_address, partial(shut, request))
+
+            def close_request(self, request: Any) -> None:
+                keeper.forget(request)
+                super().close_request(request)
 
             def handle_error(self, request: object, client_address: object) -> None:
                 """A scraper that hangs up is not worth a traceback among the JSON lines."""
 
         try:
-            self._server = Server((host.strip("[]"), port), Handler)
+            listener = listen_on(address)
         except OSError as error:
             raise StartupError(f"Cannot listen on {address}: {error.strerror}.") from error
-        self.address = f"{host}:{self._server.server_port}"
+        self._server = Server(("", 0), Handler, bind_and_activate=False)
+        self._server.socket.close()
+        self._server.socket = listener
+        self.address = f"{split_address(address)[0]}:{listener.getsockname()[1]}"
         threading.Thread(target=self._server.serve_forever, args=[0.1], daemon=True).start()
 
     def stop(self) -> None:
