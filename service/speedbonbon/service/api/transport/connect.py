@@ -16,6 +16,7 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 from starlette import types as asgi
 
+from speedbonbon.service.api.admission import LARGE_REPLY_BYTES
 from speedbonbon.service.api.gateway import (
     MAX_REQUEST_BYTES,
     MAX_REQUEST_BYTES_WITHOUT_TOKEN,
@@ -142,7 +143,18 @@ class RouteApp(ConnectASGIApplication[None]):
                 raise _connect_error(error) from None
             return {"type": "http.request", "body": body}
 
-        await self(scope, receive_whole, send)
+        async def send_counted(message: Any) -> None:
+            if (size := len(message.get("body", b""))) <= LARGE_REPLY_BYTES:
+                await send(message)
+                return
+            release = calls.gateway.admission.hold_reply(size)
+            try:
+                await send(message | {"more_body": True})
+                await send(message | {"body": b""})  # This waits until the first has gone out.
+            finally:
+                release()
+
+        await self(scope, receive_whole, send_counted)
 
     async def _read(self, receive: asgi.Receive, arrival: Arrival) -> bytes:
         intake, body = self._calls.intake, bytearray()

@@ -11,6 +11,7 @@ from typing import Any
 
 import grpc
 
+from speedbonbon.service.api.admission import LARGE_REPLY_BYTES
 from speedbonbon.service.api.gateway import MAX_REQUEST_BYTES, Gateway, Route
 from speedbonbon.service.api.intake import SMALL_BYTES
 from speedbonbon.service.api.transport.doors import Door, connections_per_port
@@ -130,7 +131,10 @@ class GrpcServer:
                 await abort(context, error)
             finally:
                 requests.answering.discard(context)
-            return reply.SerializeToString()
+            data = reply.SerializeToString()
+            if len(data) > LARGE_REPLY_BYTES:
+                context.add_done_callback(self._gateway.admission.hold_reply(len(data)))  # type: ignore[arg-type]
+            return data
 
         # On the wire this is the same as unary, but it leaves the reading of the request to us.
         return grpc.stream_unary_rpc_method_handler(handle)
