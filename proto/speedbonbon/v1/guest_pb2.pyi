@@ -57,7 +57,7 @@ class CreateGuestRequest(_message.Message):
 
     NAME_FIELD_NUMBER: _builtins.int
     name: _builtins.str
-    """1 to 20 printable characters. It need not be unique."""
+    """1 to 20 characters as a reader counts them, one of them visible. It need not be unique."""
     def __init__(
         self,
         *,
@@ -103,7 +103,7 @@ class Guest(_message.Message):
     token: _builtins.str
     """With the role player only."""
     renewal_key: _builtins.str
-    """Whoever has it is this guest. It lasts a year."""
+    """Whoever has it is this guest. It lasts until the guest is erased."""
     @_builtins.property
     def expire_time(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(

@@ -70,7 +70,7 @@ class GuestServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RenewGuest(self, request, context):
-        """Gives a guest a fresh token, and a fresh renewal key.
+        """Gives a guest a fresh token, and the renewal key to keep.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

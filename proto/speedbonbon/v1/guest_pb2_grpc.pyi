@@ -37,7 +37,7 @@ class GuestServiceStub:
     CreateGuest: _grpc.UnaryUnaryMultiCallable[_guest_pb2.CreateGuestRequest, _guest_pb2.Guest]
     """Makes a new player. It is rate-limited."""
     RenewGuest: _grpc.UnaryUnaryMultiCallable[_guest_pb2.RenewGuestRequest, _guest_pb2.Guest]
-    """Gives a guest a fresh token, and a fresh renewal key."""
+    """Gives a guest a fresh token, and the renewal key to keep."""
 
 @_typing.type_check_only
 class GuestServiceAsyncStub(GuestServiceStub):
@@ -48,7 +48,7 @@ class GuestServiceAsyncStub(GuestServiceStub):
     CreateGuest: _aio.UnaryUnaryMultiCallable[_guest_pb2.CreateGuestRequest, _guest_pb2.Guest]  # type: ignore[assignment]
     """Makes a new player. It is rate-limited."""
     RenewGuest: _aio.UnaryUnaryMultiCallable[_guest_pb2.RenewGuestRequest, _guest_pb2.Guest]  # type: ignore[assignment]
-    """Gives a guest a fresh token, and a fresh renewal key."""
+    """Gives a guest a fresh token, and the renewal key to keep."""
 
 class GuestServiceServicer(metaclass=_abc_1.ABCMeta):
     """Identities for visitors, on a server that runs with --guests. These calls take no token."""
@@ -74,6 +74,6 @@ class GuestServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _guest_pb2.RenewGuestRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_guest_pb2.Guest, _abc.Awaitable[_guest_pb2.Guest]]:
-        """Gives a guest a fresh token, and a fresh renewal key."""
+        """Gives a guest a fresh token, and the renewal key to keep."""
 
 def add_GuestServiceServicer_to_server(servicer: GuestServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -1,19 +1,20 @@
 """Identities for visitors. Nothing is stored: a renewal key is a token for another audience."""
 
 import secrets
-import unicodedata
+from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from speedbonbon.service.access.auth import Authenticator, issue_token
-from speedbonbon.service.access.callers import Role
+from speedbonbon.service.access.callers import TAG_DIGITS, GuestId, Role, refuse_erased_guest
+from speedbonbon.service.access.names import check_name
 from speedbonbon.service.access.rate_limit import RateLimit
 from speedbonbon.service.base.clock import Instant
 from speedbonbon.service.base.config import Settings
-from speedbonbon.service.base.errors import InvalidArgument
 
-MAX_NAME_CHARS = 20
 _TOKEN_S = 24 * 3600
-_RENEWAL_S = 365 * _TOKEN_S
+# A renewal key is all that a guest has, so a wrong clock must not be able to end it. An expiry
+# would not stop a thief either, who could renew in time.
+_NEVER_S = 2**36
 _ALL_ADDRESSES_FACTOR = 100
 
 
@@ -25,8 +26,17 @@ class Guest(NamedTuple):
 
 
 class Guests:
-    def __init__(self, settings: Settings, key: bytes) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        key: bytes,
+        was_erased: Callable[[str], bool],
+        catch_up: Callable[[], Awaitable[None]],
+    ) -> None:
+        """After `catch_up`, `was_erased` also knows what other replicas have erased."""
         self._key = key
+        self._was_erased = was_erased
+        self._catch_up = catch_up
         self._audience = settings.audience
         self._renewal_audience = f"{settings.audience}/guest-renewal"
         self._renewals = Authenticator(
@@ -40,18 +50,17 @@ class Guests:
         self._overall = RateLimit(most / 3600, most, f"The server makes {most} guests an hour.")
 
     def create(self, name: str, address: str, now: Instant) -> Guest:
-        name = unicodedata.normalize("NFC", name).strip()
-        if not 0 < len(name) <= MAX_NAME_CHARS or not name.isprintable():
-            message = f"A name has 1 to {MAX_NAME_CHARS} printable characters."
-            raise InvalidArgument("BAD_NAME", message, limit=MAX_NAME_CHARS)
+        name = check_name(name)
         self._by_address.spend(address, 1, now.steady_ms)
         self._overall.spend("", 1, now.steady_ms)
         # The visitor does not choose the end, so no name gives anyone else's id.
-        return self._guest(f"guest:{name}#{secrets.token_hex(8)}", now)
+        return self._guest(str(GuestId(name, secrets.token_hex(TAG_DIGITS // 2))), now)
 
-    def renew(self, renewal_key: str, now: Instant) -> Guest:
-        caller = self._renewals.caller(f"Bearer {renewal_key}", now.wall_ms)
-        return self._guest(caller.player_id, now)
+    async def renew(self, renewal_key: str, now: Instant) -> Guest:
+        player_id = self._renewals.verify(renewal_key.strip()).caller.player_id
+        await self._catch_up()
+        refuse_erased_guest(player_id, self._was_erased)
+        return self._guest(player_id, now)
 
     def _guest(self, player_id: str, now: Instant) -> Guest:
         now_s = now.wall_ms // 1000
@@ -59,6 +68,6 @@ class Guests:
             self._key, player_id, [Role.PLAYER], audience=self._audience, expires_s=now_s + _TOKEN_S
         )
         renewal_key = issue_token(
-            self._key, player_id, [], audience=self._renewal_audience, expires_s=now_s + _RENEWAL_S
+            self._key, player_id, [], audience=self._renewal_audience, expires_s=_NEVER_S
         )
         return Guest(player_id, token, now_s + _TOKEN_S, renewal_key)

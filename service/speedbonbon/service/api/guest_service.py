@@ -29,7 +29,7 @@ class GuestService:
         return _message(self._open_to_guests().create(request.name, address.player_id, now))
 
     async def renew_guest(self, _: Caller, request: pb.RenewGuestRequest) -> pb.Guest:
-        return _message(self._open_to_guests().renew(request.renewal_key, self._clock.now()))
+        return _message(await self._open_to_guests().renew(request.renewal_key, self._clock.now()))
 
     def _open_to_guests(self) -> Guests:
         if self._guests is None:

@@ -38,6 +38,7 @@ class LiveState:
         self.today = DayState(date.min)
         self.requests = KeyFilter(np.empty(0, np.uint32))
         self.erased_requests: set[int] = set()
+        self.erased_players: set[int] = set()
 
     @property
     def open_floor(self) -> int:
@@ -46,6 +47,9 @@ class LiveState:
 
     def player_key(self, player_id: str) -> int:
         return keyed_hash(self.salt, player_id)
+
+    def was_erased(self, player_id: str) -> bool:
+        return self.player_key(player_id) in self.erased_players
 
     def add(self, seq: int, fact: Fact, log: bytes | None) -> None:
         self.head = seq
@@ -74,6 +78,7 @@ class LiveState:
         self.today.counts.pop(erasure.player_key, None)
         self.today.note_attempt(erasure.player_key, erasure)
         self.erased_requests.update(erasure.duel_requests)
+        self.erased_players.add(erasure.player_key)
         for player_id in self.open_runs.players():
             if self.player_key(player_id) == erasure.player_key:
                 for start in self.open_runs.of(player_id):

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from speedbonbon.engine.generators import SEED_BYTES
 from speedbonbon.engine.ruleset import Mode, Ruleset
 from speedbonbon.replays.duels.replay import AnyMode
+from speedbonbon.service.access.callers import refuse_erased_guest
 from speedbonbon.service.base.config import Settings
 from speedbonbon.service.base.errors import (
     FailedPrecondition,
@@ -66,6 +67,8 @@ class Starter:
         check_request(request_id, client_version)
 
         def admit(player: PlayerState) -> tuple[Start, list[Fact]]:
+            # The token was checked a while ago, or on a replica that was behind.
+            refuse_erased_guest(player_id, self._ledger.state.was_erased)
             self._check_no_open_daily(player, mode)
             self._check_limits(player)
             game, firsts = self._game_for(mode, player)

@@ -55,8 +55,13 @@ class App:
             issuer=settings.issuer,
             local_key=local_key,
             jwks_file=settings.jwks_file,
+            was_erased=self._was_erased,
         )
-        self.guests = Guests(settings, local_key) if settings.guests and local_key else None
+        self.guests = None
+        if settings.guests and local_key:
+            self.guests = Guests(
+                settings, local_key, self._was_erased, lambda: self.ledger.refresh()
+            )
 
         self.database = database = Database(
             settings.data, metrics, memory_mib=settings.database_memory_mib
@@ -91,6 +96,9 @@ class App:
             ledger, commands, schedule, projections, runs, self.duels, screening, progress
         )
         self.rejudging = Rejudging(ledger, projections, runs, progress, judging, self.decisions)
+
+    def _was_erased(self, player_id: str) -> bool:
+        return self.ledger.state.was_erased(player_id)
 
     async def open(self, *, rebuild: bool = False) -> None:
         await self.database.open()

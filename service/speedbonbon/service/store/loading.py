@@ -52,6 +52,7 @@ def load_state(connection: DuckDBPyConnection, calendar: Calendar, now_ms: int) 
             state.outages.add(fact)
         elif isinstance(fact, Erasure):
             state.erased_requests.update(fact.duel_requests)
+            state.erased_players.add(fact.player_key)
     return state
 
 
