@@ -518,6 +518,7 @@ export const decideRunRequest = field.message({
 export const banPlayerRequest = field.message({
   playerId: field.text,
   note: field.text,
+  exact: field.flag,
 });
 
 /** @typedef {ReturnType<typeof banPlayerResponse>} BanPlayerResponse */
@@ -528,6 +529,7 @@ export const banPlayerResponse = field.message({
 export const unbanPlayerRequest = field.message({
   playerId: field.text,
   note: field.text,
+  exact: field.flag,
 });
 
 /** @typedef {ReturnType<typeof unbanPlayerResponse>} UnbanPlayerResponse */

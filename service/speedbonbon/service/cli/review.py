@@ -18,12 +18,18 @@ from speedbonbon.v1.run_pb2 import Run
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON each.")
 note_option = click.option("--note", default="", help="Why, for the audit log.")
+exact_option = click.option(
+    "--exact", is_flag=True, help="PLAYER_ID is an id, even if it looks like NAME#a715."
+)
 limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True)
 
 
 @click.group("review")
 def command() -> None:
-    """Moderate runs and players on a running server."""
+    """Moderate runs and players on a running server.
+
+    A guest may be named as a leaderboard shows them, such as Rowdy#a715.
+    """
 
 
 @command.command()
@@ -110,10 +116,12 @@ _add_decision(
 @command.command()
 @click.argument("player_id")
 @note_option
+@exact_option
 @with_moderator
-def ban(moderator: Moderator, player_id: str, note: str) -> None:
+def ban(moderator: Moderator, player_id: str, note: str, exact: bool) -> None:
     """Take all of a player's runs, past and future, off the boards."""
-    moderator.ban_player(player_id, note)
+    player_id = player_id if exact else _id_of(moderator, player_id)
+    moderator.ban_player(player_id, note, exact=True)
     click.echo(f"{printable(player_id)} is banned.")
     lists = moderator.list_runs, moderator.list_duels
     if not any(next(found(player_id, page_size=1), None) for found in lists):
@@ -123,10 +131,12 @@ def ban(moderator: Moderator, player_id: str, note: str) -> None:
 @command.command()
 @click.argument("player_id")
 @note_option
+@exact_option
 @with_moderator
-def unban(moderator: Moderator, player_id: str, note: str) -> None:
+def unban(moderator: Moderator, player_id: str, note: str, exact: bool) -> None:
     """End a ban."""
-    moderator.unban_player(player_id, note)
+    player_id = player_id if exact else _id_of(moderator, player_id)
+    moderator.unban_player(player_id, note, exact=True)
     click.echo(f"{printable(player_id)} is not banned.")
 
 
@@ -136,6 +146,7 @@ def unban(moderator: Moderator, player_id: str, note: str) -> None:
 @with_moderator
 def erase(moderator: Moderator, player_id: str, yes: bool) -> None:
     """Delete all that is stored about a player. A ban and today's attempt stay in force."""
+    player_id = _id_of(moderator, player_id)
     if not yes:
         click.confirm(f"Delete all runs of {printable(player_id)} for good?", abort=True)
     click.echo(f"Erased {printable(player_id)}. Judged runs: {moderator.erase_player(player_id)}")
@@ -174,6 +185,11 @@ def audit(moderator: Moderator, player: str, limit: int, as_json: bool) -> None:
             decision.note,
         )
         click.echo(printable("  ".join(filter(None, cells))))
+
+
+def _id_of(moderator: Moderator, player: str) -> str:
+    """Whom the server takes this to mean. Asked for nobody, it would name the moderator."""
+    return player and moderator.get_player_stats(player).player_id
 
 
 def _print_json(message: Message, **more: str) -> None:

@@ -29,11 +29,14 @@ class Moderator(Client):
         request = pb.DecideRunRequest(run_id=run_id, action=action, note=note)
         return self._call(self._review.DecideRun, request)
 
-    def ban_player(self, player_id: str, note: str = "") -> None:
-        self._call(self._review.BanPlayer, pb.BanPlayerRequest(player_id=player_id, note=note))
+    def ban_player(self, player_id: str, note: str = "", *, exact: bool = False) -> None:
+        """With `exact`, `player_id` is an id even if it looks like a guest's shown name."""
+        request = pb.BanPlayerRequest(player_id=player_id, note=note, exact=exact)
+        self._call(self._review.BanPlayer, request)
 
-    def unban_player(self, player_id: str, note: str = "") -> None:
-        self._call(self._review.UnbanPlayer, pb.UnbanPlayerRequest(player_id=player_id, note=note))
+    def unban_player(self, player_id: str, note: str = "", *, exact: bool = False) -> None:
+        request = pb.UnbanPlayerRequest(player_id=player_id, note=note, exact=exact)
+        self._call(self._review.UnbanPlayer, request)
 
     def rejudge_runs(
         self, client_version: str, note: str = "", *, validate_only: bool = False

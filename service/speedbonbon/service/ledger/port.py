@@ -39,6 +39,9 @@ class Lookups(Protocol):
         self, player_id: str | None, *, before: int | None, limit: int
     ) -> list[tuple[int, Decision | Erasure]]: ...
 
+    async def players_named(self, part: str) -> list[str]:
+        """The ids that contain this ASCII text. It reads the whole ledger."""
+
     async def traces_of(self, player_id: str) -> tuple[tuple[str, ...], list[DuelPart]]:
         """The ids of all the player's judged runs, and their parts in duels."""
 

@@ -7,11 +7,13 @@ from speedbonbon.service.api.gateway import Gateway
 from speedbonbon.service.api.guest_service import GuestService
 from speedbonbon.service.api.leaderboard_service import LeaderboardService
 from speedbonbon.service.api.methods import Service
+from speedbonbon.service.api.player_fields import taking_shown_names
 from speedbonbon.service.api.replay_service import ReplayService
 from speedbonbon.service.api.review_service import ReviewService
 from speedbonbon.service.api.run_messages import RunMessages
 from speedbonbon.service.api.run_service import RunService
 from speedbonbon.service.api.school_service import SchoolService
+from speedbonbon.service.review.shown_names import ShownNames
 from speedbonbon.service.runs.advice import Adviser
 from speedbonbon.service.server.app import App
 
@@ -37,4 +39,6 @@ def gateway_to(app: App) -> Gateway:
         GuestService(app.guests, app.clock),
         SchoolService(replayer.advice),
     ]
+    names = ShownNames(find, takes_guests=app.settings.guests)
+    services = [taking_shown_names(service, names) for service in services]
     return Gateway(services, app.authenticator, app.settings, app.clock, app.metrics)

@@ -137,6 +137,14 @@ def find_decisions(
     return [(seq, cast(Decision | Erasure, decode(kind, body))) for seq, kind, body in rows]
 
 
+def players_named(cursor: DuckDBPyConnection, part: str) -> list[str]:
+    query = f"""
+        SELECT DISTINCT body ->> 'player_id' FROM facts
+        WHERE {kinds(Start, DuelPart, Decision)} AND contains(body, ?)
+    """
+    return [name for (name,) in cursor.execute(query, [part]).fetchall() if part in name]
+
+
 def find_request(
     cursor: DuckDBPyConnection, key: int, player_id: str, request_id: str
 ) -> StoredRun | None:

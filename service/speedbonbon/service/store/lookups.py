@@ -66,6 +66,10 @@ class FileLookups:
         key = None if player_id is None else self._ledger.player_key(player_id)
         return await self._read(lambda db: fact_table.find_decisions(db, key, before, limit))
 
+    async def players_named(self, part: str) -> list[str]:
+        await self._ledger.refresh()
+        return await self._read(lambda db: fact_table.players_named(db, part))
+
     async def traces_of(self, player_id: str) -> tuple[tuple[str, ...], list[DuelPart]]:
         key = self._ledger.player_key(player_id)
         run_ids = await self._read(partial(retention.judged_run_ids, player_key=key))
