@@ -23,7 +23,7 @@ USER 10001:10001
 VOLUME /var/lib/speedbonbon /var/backups/speedbonbon
 EXPOSE 50051 8080 9464
 HEALTHCHECK --interval=10s --timeout=5s --start-period=5m \
-    CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:9464/readyz')"]
+    CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:9464/readyz')"]
 
 # Process 1 ignores a signal that it has no handler for, as SIGTERM during start-up.
 ENTRYPOINT ["tini", "-g", "--"]

@@ -1,6 +1,8 @@
 """A channel with a token. Every call is safe to repeat, so it retries what may pass."""
 
+import ipaddress
 import random
+import re
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, Self, TypeVar
@@ -68,6 +70,19 @@ class _Retries:
         self._backoff_s = min(2 * self._backoff_s, 5)
 
 
+def _is_on_this_machine(address: str) -> bool:
+    """`address` is a target as gRPC takes it, such as `[::1]:50051` or `dns:///localhost`."""
+    host = re.sub(r"^(dns|ipv4|ipv6):(//[^/]*/)?", "", address.lower())
+    if with_port := re.fullmatch(r"\[(.*)\](?::\d+)?|([^:]*):\d+", host):
+        host = with_port[1] or with_port[2] or ""
+    try:
+        ip = ipaddress.ip_address(host)
+    except ValueError:
+        return f".{host}".removesuffix(".").endswith(".localhost")
+    ip = getattr(ip, "ipv4_mapped", None) or ip
+    return ip.is_loopback or ip.is_unspecified
+
+
 class Connection:
     """One caller's connection, safe to share between threads.
 
@@ -90,11 +105,16 @@ class Connection:
         self._client_version = client_version
         self._timeout_seconds = timeout_seconds
         self._retry_seconds = retry_seconds
+        # gRPC would send even a call to loopback, with its token, to `https_proxy`.
+        options = [
+            *_CHANNEL_OPTIONS,
+            ("grpc.enable_http_proxy", int(not _is_on_this_machine(address))),
+        ]
         if tls or root_certificates is not None:
             credentials = grpc.ssl_channel_credentials(root_certificates)
-            self._channel = grpc.secure_channel(address, credentials, _CHANNEL_OPTIONS)
+            self._channel = grpc.secure_channel(address, credentials, options)
         else:
-            self._channel = grpc.insecure_channel(address, _CHANNEL_OPTIONS)
+            self._channel = grpc.insecure_channel(address, options)
 
     def __enter__(self) -> Self:
         return self
