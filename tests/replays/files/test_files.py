@@ -1,4 +1,5 @@
 import base64
+import itertools
 import json
 import textwrap
 from dataclasses import replace
@@ -131,3 +132,54 @@ def test_a_wrong_file_is_named(read, text, cause):
 def test_no_text_hides_the_line_after_it(text):
     entries = parse_records(text + '\n{"id": "last"}', "saved", ["id"], dict)
     assert {"id": "last"} in [entry[1] for entry in entries if isinstance(entry, tuple)]
+
+
+def ids_and_errors(chunks):
+    entries = parse_records(chunks, "saved", ["id"], lambda record: record["id"])
+    return (str(entry) if isinstance(entry, InputError) else entry[1] for entry in entries)
+
+
+def test_a_text_may_be_endless():
+    line = json.dumps({"id": "a", "more": "x" * 2**20}) + "\n"
+    assert set(itertools.islice(ids_and_errors(itertools.repeat(line)), 100)) == {"a"}
+
+
+@pytest.mark.parametrize("layout", ["lines", "array", "pretty array"])
+def test_a_long_file_reads_as_a_short_one(read, monkeypatch, layout):
+    """The places at which the reader takes more text leave no trace."""
+    damaged = LAYOUTS[layout].replace('"b"', '"🍬" oops')
+    text = "\r\n".join([LAYOUTS[layout], damaged] * 20).encode("utf-16")
+    at_once = read(text)
+    assert len(at_once) == 120
+    monkeypatch.setattr("speedbonbon.replays.files.text._CHUNK_BYTES", 7)
+    for first in range(1, 600, 13):
+        monkeypatch.setattr("speedbonbon.replays.files.records._FIRST_TRY_CHARS", first)
+        assert read(text) == at_once
+
+
+def test_an_error_is_placed_in_the_file():
+    text = '\n{"id": 1}  {"id": 2 x}\n{\n  "id" 3}'
+    _, second, third = ids_and_errors([text])
+    assert (second[-16:], third[-15:]) == ("line 2 column 21", "line 4 column 8")
+
+
+@pytest.mark.parametrize(("start", "filler"), [("", " "), ("", "x"), ('{"id": "', "x")])
+def test_reading_ends_where_no_object_does(start, filler):
+    chunks = itertools.chain(['{"id": 1}\n', start], itertools.repeat(filler * 2**20))
+    first, error = ids_and_errors(chunks)
+    assert first == 1
+    assert "more than 16,777,216 characters" in error
+
+
+def test_reading_ends_after_100_broken_places_in_a_row():
+    *errors, last = ids_and_errors(itertools.repeat("{oops\n" * 2**16))
+    assert (len(errors), "the rest is not read" in last) == (100, True)
+    scattered = ("{oops\n" * 100 + '{"id": 1}\n') * 5
+    assert list(ids_and_errors([scattered])).count(1) == 5
+
+
+@pytest.mark.parametrize("depth", [100, 101, 40_000])
+def test_nesting_has_a_limit_and_costs_only_its_line(depth):
+    deep = '{"id": 1, "a":' + "[" * (depth - 1) + "]" * (depth - 1) + "}"
+    first, second = ids_and_errors([deep + '\n{"id": 2}'])
+    assert (first == 1, second) == (depth <= 100, 2)

@@ -15,7 +15,7 @@ def test_every_unicode_encoding_and_line_end_reads_alike(tmp_path, encoding, mar
     ("content", "message"),
     [
         (None, "saved: No such file"),
-        (b"a = 1\nb = 'Zo\xeb'", "saved, line 2: not valid UTF-8"),
+        (b"a = 1\nb = 'Zo\xeb'", "saved, line 2: some bytes are not text"),
         (b"a = 1\nb = ", "saved: not valid TOML"),
     ],
 )

@@ -1,24 +1,25 @@
 """Board files: JSON objects with a `board`, or one board drawn as text."""
 
+import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
 from speedbonbon.engine.board import Board
 from speedbonbon.replays.files.records import Record, parse_records
-from speedbonbon.replays.files.text import UNDECODABLE, InputError, name_of, read_text
+from speedbonbon.replays.files.text import InputError, name_of, read_chunks, whole_text
 
 
 def read_boards(path: Path) -> Iterator[tuple[str, Board] | InputError]:
     """Yield each board with its place in the file, and an error for each that is unreadable."""
     name = name_of(path)
     try:
-        text = read_text(path, mark_damage=True)
-        if _is_json(text):
-            yield from parse_records(text, name, ["board"], _board)
-        elif UNDECODABLE in text:
-            yield InputError(f"{name}: some bytes are not text; save the file as UTF-8")
+        rest = read_chunks(path)
+        beginning = next(rest)
+        chunks = itertools.chain([beginning], rest)
+        if _is_json(beginning):
+            yield from parse_records(chunks, name, ["board"], _board)
         else:
-            yield name, _drawn(text.split("\n"))
+            yield name, _drawn(whole_text(chunks, name).split("\n"))
     except InputError as error:
         yield error
     except ValueError as error:

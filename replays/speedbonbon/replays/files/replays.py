@@ -14,7 +14,7 @@ from speedbonbon.replays.duels.records import duel_of, duel_record, is_duel
 from speedbonbon.replays.duels.replay import DUEL
 from speedbonbon.replays.files import fields
 from speedbonbon.replays.files.records import Record, parse_records
-from speedbonbon.replays.files.text import InputError, name_of, read_text
+from speedbonbon.replays.files.text import InputError, name_of, read_chunks
 from speedbonbon.replays.verdict import Rejection, Result
 from speedbonbon.replays.verifier import verify
 
@@ -38,11 +38,8 @@ def read_replays(
     path: Path, rulesets: Mapping[str, Ruleset]
 ) -> Iterator[tuple[str, Replay | DuelReplay] | InputError]:
     """Yield each replay with its place in the file, and an error for each that is unreadable."""
-    try:
-        text = read_text(path, mark_damage=True)
-    except InputError as error:
-        return iter([error])
-    return parse_records(text, name_of(path), _KEYS, lambda record: _replay(record, rulesets))
+    chunks = read_chunks(path)
+    return parse_records(chunks, name_of(path), _KEYS, lambda record: _replay(record, rulesets))
 
 
 def replay_line(replay: Replay | DuelReplay) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from speedbonbon.replays.files.text import printable
+from speedbonbon.replays.files.text import InputError, name_of, printable
 from speedbonbon.service.access.auth import issue_token
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.base.config import Settings
@@ -20,6 +20,7 @@ from speedbonbon.service.client.connection import Connection
 from speedbonbon.service.client.operator import Operator
 
 _TOKEN_SECONDS = 24 * 3600
+_MAX_CERTIFICATE_BYTES = 2**24
 
 
 def with_moderator(command: Callable[..., None]) -> Callable[..., None]:
@@ -68,7 +69,7 @@ def _connected(
                 address,
                 token or _local_token(settings, role),
                 tls=tls,
-                root_certificates=cacert.read_bytes() if cacert else None,
+                root_certificates=_certificates(cacert) if cacert else None,
                 retry_seconds=5,
                 timeout_seconds=_TOKEN_SECONDS,
             ) as connection:
@@ -78,6 +79,14 @@ def _connected(
             raise click.ClickException(printable(cause)) from error
 
     return wrapper
+
+
+def _certificates(path: Path) -> bytes:
+    with path.open("rb") as file:
+        pem = file.read(_MAX_CERTIFICATE_BYTES + 1)
+    if len(pem) > _MAX_CERTIFICATE_BYTES:
+        raise InputError(f"{name_of(path)}: it has more than {_MAX_CERTIFICATE_BYTES:,} bytes")
+    return pem
 
 
 def _local_token(settings: Settings, role: Role) -> str:

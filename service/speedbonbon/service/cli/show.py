@@ -51,20 +51,19 @@ def command(
     A rejected replay ends with the board at the pair that failed. - is standard input.
     """
     errors = Errors()
-    replays = [
-        replay
-        for _, replay in errors.skip(read_replays(file, load_rulesets(ruleset_files)))
-        if replay_id in (None, str(replay.id))
-    ]
-    if not replays:
+    replay, count = None, 0
+    for _, each in errors.skip(read_replays(file, load_rulesets(ruleset_files))):
+        if replay_id in (None, str(each.id)):
+            count += 1
+            replay = each if count == (number or 1) else replay
+    if not count:
         if replay_id is None:
             errors.exit_if_any()
         raise InputError(f"{name_of(file)}: no replay has the id {replay_id!r}")
-    if number is None and len(replays) > 1:
-        click.echo(f"Showing the first of {len(replays)}: choose with --id or --replay.", err=True)
-    if number is not None and number > len(replays):
-        raise InputError(f"{name_of(file)}: there is no replay {number}, only {len(replays)}")
-    replay = replays[(number or 1) - 1]
+    if number is None and count > 1:
+        click.echo(f"Showing the first of {count}: choose with --id or --replay.", err=True)
+    if replay is None:
+        raise InputError(f"{name_of(file)}: there is no replay {number}, only {count}")
     label = "Replay" if replay.id is None else printable(str(replay.id))
     if isinstance(replay, DuelReplay):
         _show_duel(replay, label, set_number, pair)

@@ -18,6 +18,7 @@ _AS_LINES = {
     "jsonl": answers.json_lines,
 }
 _FORMATS = ("table", *_AS_LINES, "parquet")
+_MAX_QUERY_CHARS = 2**24  # Room for a generated list of ids.
 
 
 @click.command("sql")
@@ -46,7 +47,7 @@ def command(settings: Settings, query: str, form: str | None, output: Path, max_
     to_terminal = output == STDOUT and sys.stdout.isatty()
     if form == "parquet" and to_terminal:
         raise click.UsageError("Parquet is not for a terminal. Give a file with --output.")
-    query = read_text(STDIN) if query == "-" else query
+    query = read_text(STDIN, _MAX_QUERY_CHARS) if query == "-" else query
     with snapshot(settings.archive_folder) as db:
         answers.check_read_only(query)
         if form == "parquet":

@@ -1,11 +1,12 @@
 """`speedbonbon verify`: the verdict on replay files, without a server."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import click
 
+from speedbonbon.engine.ruleset import Ruleset
 from speedbonbon.replays.duels import DuelRejection, DuelReplay, DuelResult, verify_duel
 from speedbonbon.replays.fairplay.flags import Flag
 from speedbonbon.replays.fairplay.played_run import PlayedRun
@@ -20,6 +21,7 @@ from speedbonbon.replays.verifier import verify
 from speedbonbon.service.cli import duel_drawing
 from speedbonbon.service.cli.drawing import describe_verdict, say
 from speedbonbon.service.cli.reading import INPUT_FILE, Errors, ruleset_option
+from speedbonbon.service.cli.writing import STDOUT, explaining_failure
 
 _Verdict = Result | Rejection | DuelResult | DuelRejection
 
@@ -36,6 +38,17 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
     Fair-play flags are shown, and do not change that.
     """
     rulesets = load_rulesets(ruleset_files)
+    try:
+        with explaining_failure(STDOUT):
+            rejected = _verify_files(files, rulesets, as_json)
+    except (BrokenPipeError, KeyboardInterrupt):
+        raise click.exceptions.Exit(2) from None  # Click's own code for these says "rejected".
+    if rejected:
+        raise click.exceptions.Exit(1)
+
+
+def _verify_files(files: Iterable[Path], rulesets: Mapping[str, Ruleset], as_json: bool) -> int:
+    """Return how many were rejected."""
     errors = Errors()
     valid = rejected = 0
     for path in files:
@@ -53,8 +66,7 @@ def command(files: tuple[Path, ...], as_json: bool, ruleset_files: tuple[Path, .
     if not as_json and valid + rejected + errors.count > 1:
         say(f"{valid} valid, {rejected} rejected, {errors.count} unreadable")
     errors.exit_if_any()
-    if rejected:
-        raise click.exceptions.Exit(1)
+    return rejected
 
 
 def _examine(replay: Replay | DuelReplay) -> tuple[_Verdict, list[Flag], Iterable[str]]:

@@ -24,4 +24,5 @@ def explaining_failure(output: Path) -> Iterator[None]:
     except BrokenPipeError:
         raise  # Click ends quietly.
     except OSError as error:
-        raise InputError(f"Cannot write {name_of(output)}: {error.strerror}.") from error
+        name = "standard output" if output == STDOUT else name_of(output)
+        raise InputError(f"Cannot write {name}: {error.strerror}.") from error
