@@ -307,3 +307,29 @@ def test_ten_thousand_pairs_of_one_of_the_servers_rulesets(server, visit):
     page.keyboard.press("Shift+ArrowLeft")
     expect(gauge(page, "pair")).to_have_text("9,991 / 10,000")
     assert page.locator(".plot .quiet").get_attribute("d").count("M") == 250
+
+
+def test_a_file_past_the_limits_is_refused_in_few_words(visit):
+    page, line = visit("/replay.html"), json.dumps(RECORDS["endless-appears"])
+    deep, stop = "more than 100 levels", "The rest of the file is not read"
+    for damage, count, words in [
+        ('{"id":' * 40_000 + "1" + "}" * 40_000, 1, deep),
+        ('{"a":' + "[" * 40_000, 1, deep),
+        ('{"a":' + "[" * 99 + "]" * 99 + "}", 1, "“ruleset” is missing"),
+        ('{"a":"' + "\\n" * 10**7 + '"}', 1, "“ruleset” is missing"),
+        ("{}" * 100_000, 7, stop),
+        ("{oops\n" * 100_000, 7, stop),
+    ]:
+        page.reload()
+        pick(page, f"{line}\n{damage}\n{line}".encode())
+        expect(page.locator("#damage li")).to_have_count(count)
+        expect(page.locator("#damage li").last).to_contain_text(words)
+        expect(page.locator("#choice option")).to_have_count(1 if words == stop else 2)
+
+
+@pytest.mark.parametrize("separator", ["\n", ",\n", ","])
+def test_a_replay_cut_anywhere_costs_only_itself(visit, separator):
+    page, line = visit("/replay.html"), json.dumps(RECORDS["endless-appears"])
+    cut_lines = [line[:length] for length in range(1, len(line))]
+    pick(page, "".join(cut + separator + line + separator for cut in cut_lines).encode())
+    expect(page.locator("#choice option")).to_have_count(len(cut_lines))

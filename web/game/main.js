@@ -3,7 +3,7 @@
 import { Runs } from "../lib/index.js";
 import { byId, fill, playerName, setText } from "../ui/dom.js";
 import { translatePage } from "../ui/i18n.js";
-import { client, knownPlayer, signIn } from "../ui/identity.js";
+import { client, knownPlayer, onErasure, signIn } from "../ui/identity.js";
 import { onPreferenceChange } from "../ui/preferences.js";
 import { openSettings } from "../ui/settings-dialog.js";
 import { Leaderboards } from "./leaderboards.js";
@@ -144,6 +144,10 @@ byId("gear").addEventListener("click", () =>
 onPreferenceChange(() => {
   translatePage(say);
   result.draw();
+  void refreshLobby();
+});
+onErasure(() => {
+  showNotice(say("error.GUEST_ERASED"));
   void refreshLobby();
 });
 addEventListener("online", () => refreshLobby());

@@ -1,3 +1,4 @@
+import { isErased } from "../lib/client/errors.js";
 import { CallError } from "../lib/index.js";
 import { WORDS, say } from "./words.js";
 
@@ -9,6 +10,7 @@ import { WORDS, say } from "./words.js";
 export function problemInWords(error) {
   if (!(error instanceof CallError)) throw error;
   if (error.mayPass) return say("identity.unreachable");
+  if (isErased(error)) return say("error.GUEST_ERASED");
   if (error.code === "unauthenticated") return say("identity.badToken");
   const key = `error.${error.reason}`;
   return say(key in WORDS.en ? key : "error.other", { reason: error.reason || error.code });

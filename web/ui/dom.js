@@ -71,7 +71,7 @@ export function playerName(playerId) {
   // `bdi` keeps a right-to-left name from reordering its neighbours.
   return element(
     "span",
-    { class: "player" },
+    { class: "player", title: playerId },
     element("bdi", {}, guest?.[1] ?? playerId),
     guest && element("small", {}, `#${guest[2]}`),
   );

@@ -1,16 +1,20 @@
 /** Who is visiting: the holder of a token from `#token=` or a field, or else a guest. */
 
+import { isErased } from "../lib/client/errors.js";
 import { CallError, Client, Guest } from "../lib/index.js";
 import { button, element, setText } from "./dom.js";
 import { translator } from "./i18n.js";
 
 const TOKEN_KEY = "speedbonbon.token";
 const RETRY_MS = 3000;
+// A new name replaces the guest for good, so no passing fault of the server may ask for one.
+const NOT_A_GUEST_HERE = ["TOKEN_INVALID", "GUESTS_OFF"];
 
 const translate = translator();
 const guest = new Guest({ retryMs: RETRY_MS });
 let givenToken = "";
 let isRefused = false;
+let tellOfErasure = () => {};
 
 try {
   givenToken = sessionStorage.getItem(TOKEN_KEY) ?? "";
@@ -26,6 +30,11 @@ export const client = new Client({ token, retryMs: RETRY_MS, clientVersion: "web
 /** The visitor's player id. Null if they have none, or the server has turned their token down. */
 export async function knownPlayer() {
   return isRefused ? null : client.playerId().catch(() => null);
+}
+
+/** @param {() => void} listener Told when the server says that this guest has been erased. */
+export function onErasure(listener) {
+  tellOfErasure = listener;
 }
 
 /**
@@ -51,7 +60,8 @@ async function token(refused) {
   try {
     return await guest.token(refused);
   } catch (error) {
-    isRefused ||= refused !== undefined && error instanceof CallError && !error.mayPass;
+    isRefused ||= error instanceof CallError && NOT_A_GUEST_HERE.includes(error.reason);
+    if (isErased(error)) tellOfErasure();
     throw error;
   }
 }

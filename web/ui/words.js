@@ -39,8 +39,10 @@ export const SHARED_WORDS = {
     "identity.token": "Token",
     "identity.tokenHint": "You get a token from whoever runs this server.",
     "identity.submit": "Continue",
-    "identity.badName": "That name does not work. Use 1 to 20 ordinary characters.",
+    "identity.badName":
+      "That name does not work. Use 1 to 20 visible characters, or fewer if they are emoji.",
     "identity.badToken": "This token is not valid, or has expired.",
+    "error.GUEST_ERASED": "Your name and your games have been erased. To go on, pick a new name.",
     "identity.busy": "Too many new names just now. Try again in a little while.",
     "identity.unreachable": "The server cannot be reached. Try again in a moment.",
     "reason.MALFORMED_LOG": "The record of this game is damaged and cannot be read.",
@@ -95,8 +97,10 @@ export const SHARED_WORDS = {
     "identity.token": "Token",
     "identity.tokenHint": "Ein Token bekommst du von den Betreibern dieses Servers.",
     "identity.submit": "Weiter",
-    "identity.badName": "Dieser Name geht nicht. Nimm 1 bis 20 gewöhnliche Zeichen.",
+    "identity.badName":
+      "Dieser Name geht nicht. Nimm 1 bis 20 sichtbare Zeichen, bei Emojis weniger.",
     "identity.badToken": "Dieses Token ist ungültig oder abgelaufen.",
+    "error.GUEST_ERASED": "Dein Name und deine Spiele wurden gelöscht. Wähle einen neuen Namen.",
     "identity.busy": "Gerade gibt es zu viele neue Namen. Versuch es etwas später.",
     "identity.unreachable": "Der Server ist nicht erreichbar. Versuch es gleich noch einmal.",
     "reason.MALFORMED_LOG": "Die Aufzeichnung dieses Spiels ist beschädigt und nicht lesbar.",

@@ -57,11 +57,12 @@ export class FileChooser {
     byId("choosing").hidden = this.#replays.length < 2;
     byId("choice-title").textContent = translate("file.replays", { count: this.#replays.length });
 
-    const lines = this.#problems
-      .slice(0, MOST_PROBLEMS)
-      .map(({ line, problem }) => `${translate("file.line", { line })}: ${errorInWords(problem)}`);
-    const more = this.#problems.length - lines.length;
+    const problems = [...this.#problems];
+    const stop = problems.at(-1)?.problem.key === "file.givenUp" && problems.pop();
+    const lines = problems.slice(0, MOST_PROBLEMS).map(problemLine);
+    const more = problems.length - lines.length;
     if (more) lines.push(translate("file.more", { count: more }));
+    if (stop) lines.push(problemLine(stop));
     fill(byId("damage"), ...lines.map((line) => element("li", {}, line)));
   }
 
@@ -84,4 +85,9 @@ export class FileChooser {
     if (!this.#replays.length) throw new Problem("file.none");
     return this.#replays[0].replay;
   }
+}
+
+/** @param {{line: number, problem: Problem}} found */
+function problemLine({ line, problem }) {
+  return `${translate("file.line", { line })}: ${errorInWords(problem)}`;
 }

@@ -92,6 +92,8 @@ export const VIEWER_WORDS = {
     "file.empty": "This file is empty.",
     "file.unreadable": "This file cannot be read. Is it a folder?",
     "file.tooLarge": "This file has more than {limit} MiB. Cut out the replays that you need.",
+    "file.tooDeep": "The JSON is nested too deeply, more than {limit} levels.",
+    "file.givenUp": "More than {limit} places are unreadable. The rest of the file is not read.",
     "file.notText": "Some bytes are not text. Save the file as UTF-8.",
     "file.notObject": "A JSON object was expected here.",
     "file.notJson": "This is not valid JSON, or it is cut short.",
@@ -195,6 +197,9 @@ export const VIEWER_WORDS = {
     "file.empty": "Diese Datei ist leer.",
     "file.unreadable": "Diese Datei lässt sich nicht lesen. Ist es ein Ordner?",
     "file.tooLarge": "Diese Datei hat mehr als {limit} MiB. Schneide aus, was du brauchst.",
+    "file.tooDeep": "Das JSON ist zu tief verschachtelt, über {limit} Ebenen.",
+    "file.givenUp":
+      "Mehr als {limit} Stellen sind unlesbar. Der Rest der Datei wird nicht gelesen.",
     "file.notText": "Einige Bytes sind kein Text. Speichere die Datei als UTF-8.",
     "file.notObject": "Hier müsste ein JSON-Objekt stehen.",
     "file.notJson": "Das ist kein gültiges JSON, oder es ist abgeschnitten.",

@@ -37,6 +37,9 @@ export class CallError extends Error {
   }
 }
 
+/** @param {unknown} error */
+export const isErased = (error) => error instanceof CallError && error.reason === "GUEST_ERASED";
+
 /**
  * @param {number} status
  * @param {any} body Connect's error as JSON, or null.

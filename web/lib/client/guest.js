@@ -1,5 +1,5 @@
 import { Connection } from "./connection.js";
-import { CallError } from "./errors.js";
+import { CallError, isErased } from "./errors.js";
 import * as read from "./messages.js";
 import { Shelf, defaultStorage } from "./shelf.js";
 
@@ -21,6 +21,7 @@ export function nameOf(playerId) {
 /** This browser's guest on a server that runs with `--guests`. All tabs share it. */
 export class Guest {
   #connection;
+  #storage;
   #shelf;
   /** @type {Promise<string> | null} */
   #renewal = null;
@@ -28,6 +29,7 @@ export class Guest {
   /** @param {Omit<ConnectionOptions, "token"> & {storage?: StorageLike | null}} options */
   constructor({ storage = defaultStorage(), ...options } = {}) {
     this.#connection = new Connection({ ...options, token: "" });
+    this.#storage = storage;
     this.#shelf = new Shelf(storage, [this.#connection.url, "guest"]);
   }
 
@@ -77,9 +79,22 @@ export class Guest {
 
   /** @param {StoredGuest} guest */
   async #renew({ playerId, renewalKey }) {
-    const reply = await this.#connection.call("GuestService/RenewGuest", { renewalKey }, 0);
+    const reply = await this.#connection
+      .call("GuestService/RenewGuest", { renewalKey }, 0)
+      .catch((error) => {
+        // No other refusal is certain to last, and the key is all that a guest has.
+        if (isErased(error)) this.#erase(playerId);
+        throw error;
+      });
     // A guest who was forgotten or replaced meanwhile must not come back.
     return (this.playerId === playerId ? this.#keep(reply) : read.guest(reply)).token;
+  }
+
+  /** @param {string} playerId Their saved runs are filed under their name, so those go too. */
+  #erase(playerId) {
+    if (this.playerId === playerId) this.forget();
+    const saved = new Shelf(this.#storage, [this.#connection.url, playerId]);
+    for (const name of saved.names()) saved.remove(name);
   }
 
   /** @param {unknown} reply */

@@ -1,5 +1,5 @@
 import { backoffMs, wait } from "../client/backoff.js";
-import { CallError } from "../client/errors.js";
+import { CallError, isErased } from "../client/errors.js";
 import * as read from "../client/messages.js";
 
 /** @import { Client } from "../client/client.js" */
@@ -112,6 +112,6 @@ export class Uplink {
  * @returns {error is CallError}
  */
 export function isWorthRetrying(error) {
-  if (!(error instanceof CallError)) return false;
+  if (!(error instanceof CallError) || isErased(error)) return false;
   return error.mayPass || error.code === "unauthenticated" || NO_ANSWER.includes(error.code);
 }

@@ -8,8 +8,10 @@ import { Problem } from "../problem.js";
 // What bytes become that are damaged, or in an encoding that the browser does not read.
 const NOT_TEXT = /[\0\ufffd]/;
 const BETWEEN_RECORDS = /[\s,[\]]*/y;
-const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"/gs;
-const STRING_OR_BRACE = new RegExp(`${STRING.source}|["{}]`, "gs");
+const QUOTE_OR_BRACKET = /["{}[\]]/g;
+const QUOTE_OR_ESCAPE = /"|\\./gs;
+const AFTER_STRING = /\s*[:,\]}]/y;
+const MAX_DEPTH = 100;
 // A line that does not look like the inside of an object, or a brace with its first key.
 const LANDMARK = /^([ \t]*)(?=[^\s"}\]])|\{\s*"(\w+)"/gm;
 
@@ -19,20 +21,25 @@ const LANDMARK = /^([ \t]*)(?=[^\s"}\]])|\{\s*"(\w+)"/gm;
  * @returns {Generator<{line: number, record: Fields | Problem}>}
  */
 export function* scanRecords(text, keys) {
-  let [line, start, end, openArrays] = [1, 0, 0, 0];
+  let [line, lineStart, start, end, openArrays] = [1, 0, 0, 0, 0];
   for (;;) {
     BETWEEN_RECORDS.lastIndex = end;
     const between = BETWEEN_RECORDS.exec(text)?.[0] ?? "";
-    line += count(text.slice(start, end) + between, "\n");
+    const passed = text.slice(start, end + between.length);
+    line += count(passed, "\n");
+    if (passed.includes("\n")) lineStart = start + passed.lastIndexOf("\n") + 1;
     openArrays += count(between, "[") - count(between, "]");
-    start = end + between.length;
+    start += passed.length;
     if (start === text.length) break;
 
-    end = text[start] === "{" ? endOfObject(text, start) : start;
-    let record = parse(text.slice(start, end));
+    const source = objectAt(text, start);
+    let record = source instanceof Problem ? source : parse(source);
     if (record instanceof Problem) {
-      end = nextRecord(text, start, keys);
+      // Every level of a deep object may look like the start of the next one.
+      end = nextRecord(text, start, lineStart, record.key === "file.tooDeep" ? [] : keys);
       openArrays = 0; // The damage may have taken a closing bracket with it.
+    } else {
+      end = start + String(source).length;
     }
     if (NOT_TEXT.test(text.slice(start, end))) record = new Problem("file.notText");
     yield { line, record };
@@ -42,38 +49,61 @@ export function* scanRecords(text, keys) {
 
 /** @param {string} source */
 function parse(source) {
-  if (!source) return new Problem("file.notObject");
-  // JSON forbids what wrapping a long string leaves in it.
-  const unwrapped = source.replace(STRING, (string) => string.replace(/[\n\t]/g, " "));
   try {
-    return /** @type {Fields} */ (JSON.parse(unwrapped));
+    // JSON forbids what wrapping a long string leaves in it.
+    return /** @type {Fields} */ (JSON.parse(source.replace(/[\n\t]/g, " ")));
   } catch {
     return new Problem("file.notJson");
   }
 }
 
 /**
+ * The text of the object that begins here. It gives up at the first sign of damage, or each object
+ * that is cut short would be followed to the end of the file.
  * @param {string} text
  * @param {number} start
  */
-function endOfObject(text, start) {
-  STRING_OR_BRACE.lastIndex = start;
-  let depth = 0;
-  for (let token; (token = STRING_OR_BRACE.exec(text)?.[0]) && token !== '"';) {
-    if (token === "{") depth++;
-    if (token === "}" && --depth === 0) return STRING_OR_BRACE.lastIndex;
+function objectAt(text, start) {
+  if (text[start] !== "{") return new Problem("file.notObject");
+  const open = ["{"];
+  for (let at = start + 1; ;) {
+    const found = search(QUOTE_OR_BRACKET, text, at);
+    if (!found) break;
+    const [token, before] = [found[0], text.slice(at, found.index).trimEnd()];
+    at = found.index + 1;
+    if (token === '"') {
+      at = endOfString(text, at);
+      if (!search(AFTER_STRING, text, at)) break;
+    } else if (token === "{" || token === "[") {
+      if (open.at(-1) === "{" && !before.endsWith(":")) break;
+      if (open.push(token) > MAX_DEPTH) return new Problem("file.tooDeep", { limit: MAX_DEPTH });
+    } else {
+      open.pop();
+      if (!open.length) return text.slice(start, at);
+    }
   }
-  return text.length;
+  return new Problem("file.notJson");
+}
+
+/**
+ * @param {string} text
+ * @param {number} inside
+ */
+function endOfString(text, inside) {
+  let found = search(QUOTE_OR_ESCAPE, text, inside);
+  while (found && found[0] !== '"') found = QUOTE_OR_ESCAPE.exec(text);
+  return found ? found.index + 1 : text.length;
 }
 
 /**
  * Where to go on: at a line that is indented no deeper, or at a brace with a telling key.
  * @param {string} text
  * @param {number} damaged
+ * @param {number} lineStart
  * @param {string[]} keys
  */
-function nextRecord(text, damaged, keys) {
-  const indent = text.slice(text.lastIndexOf("\n", damaged) + 1).search(/[^ \t]/);
+function nextRecord(text, damaged, lineStart, keys) {
+  const indent = text.slice(lineStart).search(/[^ \t]/);
   const landmarks = new RegExp(LANDMARK);
   landmarks.lastIndex = damaged + 1;
   for (const { 1: spaces, 2: key, index } of text.matchAll(landmarks)) {
@@ -83,9 +113,21 @@ function nextRecord(text, damaged, keys) {
 }
 
 /**
+ * @param {RegExp} pattern
+ * @param {string} text
+ * @param {number} from
+ */
+function search(pattern, text, from) {
+  pattern.lastIndex = from;
+  return pattern.exec(text);
+}
+
+/**
  * @param {string} text
  * @param {string} character
  */
 function count(text, character) {
-  return text.split(character).length - 1;
+  let found = 0;
+  for (let at = -1; (at = text.indexOf(character, at + 1)) >= 0;) found++;
+  return found;
 }

@@ -11,9 +11,10 @@ import { scanRecords } from "./records.js";
 const KEYS = ["id", "ruleset", "mode", "seed", "log", "claimed_score"];
 const DUEL_KEYS = ["house_rules", "seats", "sets", "claimed_winner"];
 const MAX_MEBIBYTES = 64;
+const MOST_UNREADABLE = 1000;
 
 /**
- * Each replay in a file, or why it cannot be read.
+ * Each replay in a file, or why it cannot be read. The last is `file.givenUp` if there are more.
  * @param {Blob} file
  * @returns {Promise<Found[]>} At least one.
  * @throws {Problem}
@@ -23,11 +24,17 @@ export async function readReplayFile(file) {
     throw new Problem("file.tooLarge", { limit: MAX_MEBIBYTES });
   }
   const text = await textOf(file);
-  const records = scanRecords(text.replace(/\r\n?/g, "\n"), KEYS);
-  const found = Array.from(records, ({ line, record }) => ({
-    line,
-    replay: record instanceof Problem ? record : replayOf(record),
-  }));
+  /** @type {Found[]} */
+  const found = [];
+  let unreadable = 0;
+  for (const { line, record } of scanRecords(text.replace(/\r\n?/g, "\n"), KEYS)) {
+    const replay = record instanceof Problem ? record : replayOf(record);
+    if (replay instanceof Problem && ++unreadable > MOST_UNREADABLE) {
+      found.push({ line, replay: new Problem("file.givenUp", { limit: MOST_UNREADABLE }) });
+      break;
+    }
+    found.push({ line, replay });
+  }
   if (!found.length) throw new Problem("file.empty");
   return found;
 }
