@@ -52,6 +52,7 @@ def load_state(connection: DuckDBPyConnection, calendar: Calendar, now_ms: int) 
             state.first_uses.call_off(after=fact.day)
         elif isinstance(fact, Erasure):
             state.erased_requests.update(fact.duel_requests)
+            state.erased_players.add(fact.player_key)
         else:
             state.first_uses.add(fact)
     _load_open_runs(connection, state, int(meta.get("open_floor", 0)), returns)
