@@ -1,7 +1,10 @@
+from contextlib import closing
+
 import pytest
 
 from tests.postgres import move_with
 from tests.service.harness import Server
+from tests.service.store.postgres.cluster import Cluster
 
 
 def pytest_generate_tests(metafunc):
@@ -34,3 +37,9 @@ def make_server(request, tmp_path, ledger):
 @pytest.fixture
 def server(make_server):
     return make_server()
+
+
+@pytest.fixture
+def cluster(postgres, tmp_path):
+    with closing(Cluster(postgres.new_database(), tmp_path)) as cluster:
+        yield cluster

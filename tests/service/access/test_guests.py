@@ -13,7 +13,6 @@ from speedbonbon.service.client import Client
 from tests.service.api.test_http import call, guest
 from tests.service.harness import DAY, refused, wait_for
 from tests.service.review.test_erasure import files_that_name
-from tests.service.store.postgres.test_replicas import cluster  # noqa: F401
 
 YEAR = 365 * DAY
 
@@ -77,7 +76,7 @@ def test_anyone_else_may_play_again(server, player_id):
     assert server.play(player_id).eligible
 
 
-def test_a_replica_that_has_not_heard_of_the_erasure_refuses_too(cluster):  # noqa: F811
+def test_a_replica_that_has_not_heard_of_the_erasure_refuses_too(cluster):
     first, second = cluster.add(guests="true"), cluster.add(guests="true")
     starter, renewer = guest(first, "Starter"), guest(first, "Renewer")
     first.moderator.erase_player(starter["playerId"])
