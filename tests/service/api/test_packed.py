@@ -74,7 +74,9 @@ def test_the_size_limit_holds_for_what_is_unpacked(server):
     assert call_packed(server, small_bomb, "GuestService/GetGuestSettings") == "REQUEST_TOO_LARGE"
 
 
-@pytest.mark.parametrize("data", [b"{}", gzip.compress(b"{}")[:-1], gzip.compress(b"{}") * 2])
+@pytest.mark.parametrize(
+    "data", [b"{}", gzip.compress(b"{}", mtime=0)[:-1], gzip.compress(b"{}", mtime=0) * 2]
+)
 def test_bad_gzip_is_named(server, data):
     assert call_packed(server, data) == "BAD_REQUEST"
 
