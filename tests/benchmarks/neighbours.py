@@ -93,9 +93,8 @@ def _floods(server):
     with server.client(veteran) as client:
         judged = client.start_run(Mode.PRACTICE, request_id=request_id)
         client.submit_run(judged.run_id, b"")
-        old_runs = [
-            run.run_id for run in itertools.islice(client.list_runs(page_size=1000), 1, 3000, 10)
-        ]
+        judged_runs = (run for run in client.list_runs(page_size=1000) if run.verdict.status)
+        old_runs = [run.run_id for run in itertools.islice(judged_runs, 1, 3000, 10)]
     with server.client(practising) as client:
         practice = client.start_run(Mode.PRACTICE)
     turn = encode_event(Press(0, Key.TURN_RIGHT), 0)

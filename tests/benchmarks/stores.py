@@ -164,7 +164,7 @@ def _insert_facts(db, runs, players):
                 if(judged = 1, $log, NULL)
             FROM (
                 SELECT n, $first_ms + n * {DAY_MS // _RUNS_A_DAY} AS ms,
-                    printf('%012x%020x', ms, hash(n))::UUID AS run_id
+                    printf('%012x70008%015x', ms, hash(n) >> 4)::UUID AS run_id
                 FROM range({first}, {first + _RUNS_A_DAY}) numbers(n)
             ) JOIN players ON number = CASE
                 WHEN n % {runs // 20} = {REGULAR} THEN {REGULAR}

@@ -15,7 +15,7 @@ from speedbonbon.replays.log import MAX_LOG_BYTES, LogKind
 from speedbonbon.service.access.callers import Role
 from speedbonbon.service.base.errors import StartupError
 from speedbonbon.service.cli.child_server import ChildServer
-from speedbonbon.v1 import leaderboard_pb2, replay_pb2, run_pb2
+from speedbonbon.v1 import replay_pb2, run_pb2
 from tests.benchmarks import load
 from tests.faults.crowd import Crowd, eventually, is_ready
 from tests.service.harness import metric
@@ -24,7 +24,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads memory fr
 
 WATCH = "/speedbonbon.v1.LeaderboardService/WatchChanges"
 START = "/speedbonbon.v1.RunService/StartRun"
-STATS = "/speedbonbon.v1.LeaderboardService/GetPlayerStats"
 
 
 async def flood(server, method, request, token, *, in_flight, rounds):
@@ -56,9 +55,10 @@ def test_ten_times_the_capacity_is_refused_and_forgotten(tmp_path, kind):
         token = server.token("flood", Role.READER)
         with Crowd(server, size=2) as crowd:
             crowd.wait_for_more()
+            judged = next(iter(crowd.verdicts.copy().values())).run_id
             if kind == "calls":  # Ten times `calls_in_flight`, each waiting for a query.
-                request = leaderboard_pb2.GetPlayerStatsRequest().SerializeToString()
-                flooding = flood(server, STATS, request, token, in_flight=10_240, rounds=1)
+                request = run_pb2.GetRunRequest(run_id=judged).SerializeToString()
+                flooding = flood(server, load.GET_RUN, request, token, in_flight=10_240, rounds=1)
             else:  # Ten times the queue for long logs.
                 request = verify_request(MAX_LOG_BYTES)
                 flooding = flood(server, load.VERIFY, request, token, in_flight=160, rounds=3)
@@ -116,7 +116,7 @@ def test_callers_that_hang_up_mid_call_leave_one_run_each(tmp_path):
                 request = run_pb2.StartRunRequest(mode=replay_pb2.MODE_DAILY, request_id="once")
                 metadata = [("authorization", f"Bearer {server.token(f'h{number}')}")]
                 call = channel.unary_unary(START)(request.SerializeToString(), metadata=metadata)
-                await asyncio.sleep(number % 5 / 1000)
+                await (asyncio.sleep(number % 5 / 1000) if number else call)
                 call.cancel()
 
     with ChildServer(tmp_path) as server:

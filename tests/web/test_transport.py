@@ -50,7 +50,7 @@ def test_the_connect_projects_client_can_play(server, tmp_path, protocol, encodi
         ["Unauthenticated", "TOKEN_MISSING"],
         ["FailedPrecondition", "DAILY_OPEN"],
         ["InvalidArgument", "LOG_TOO_LARGE"],
-        ["ResourceExhausted", ""],
+        ["ResourceExhausted", "REQUEST_TOO_LARGE"],
     ]
     for code in ("OK", "UNAUTHENTICATED", "FAILED_PRECONDITION"):
         assert server.metric("speedbonbon_rpcs_total", method="StartRun", code=code) == 1
